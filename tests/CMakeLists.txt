@@ -1,0 +1,7 @@
+siphon_unit_tests(classfile_test unit/classfile formats_classfile formats_archive)
+
+siphon_unit_tests(archive_test unit/archive formats_archive)
+
+siphon_unit_tests(perfdata_test unit/perfdata formats_perfdata)
+
+siphon_unit_tests(attach_test unit/attach formats_attach)
