@@ -90,6 +90,10 @@ class Table {
   /// Steps over `count` entries. If the input ends early, the reader fails and the table holds the complete ones.
   static Table read(ByteReader& reader, uint32_t count) {
     const uint8_t* start = reader.position();
+    if constexpr (requires { T::kSize; }) {
+      const auto fitting = static_cast<uint32_t>(reader.remaining() / T::kSize);
+      if (count <= fitting) return Table(reader.bytes(count * T::kSize), count);
+    }
     const uint8_t* end = start;
     uint32_t complete = 0;
     for (; complete < count; complete++) {
