@@ -1,0 +1,15 @@
+# Generated code reads C++ structures by offset, and the heap is read as many types.
+add_compile_options(-Wno-invalid-offsetof -fno-strict-aliasing -fwrapv -ftls-model=initial-exec)
+
+siphon_layer(vm_base base formats_classfile Threads::Threads)
+target_compile_options(vm_base INTERFACE -Wno-invalid-offsetof -fno-strict-aliasing)
+siphon_layer(vm_object object vm_base)
+siphon_layer(vm_code code vm_object)
+siphon_layer(vm_thread thread vm_code)
+siphon_layer(vm_heap heap vm_thread)
+siphon_layer(vm_codegen codegen vm_heap ${ASMJIT_LIBRARY})
+siphon_layer(vm_runtime runtime vm_codegen formats_archive jni_headers ${CMAKE_DL_LIBS})
+siphon_layer(vm_interpreter interpreter vm_runtime)
+siphon_layer(vm_jit jit vm_runtime)
+siphon_layer(vm_diagnostics diagnostics vm_runtime formats_attach)
+siphon_layer(vm_natives natives vm_diagnostics)

@@ -1,0 +1,53 @@
+#pragma once
+
+// The one table of -XX: flags. A row is (type, name, default, minimum, maximum, help), and is read as `flags.Name`.
+// Types: Bool, Int, Size (takes k, m and g), Percent (a double) and Text. A size of 0 is chosen at start.
+
+// clang-format off
+#define SIPHON_FLAGS(X)                                                                                                \
+  /* Heap */                                                                                                           \
+  X(Size, InitialHeapSize, 0, 0, kNoLimit, "Committed heap at start, and its floor (-Xms)")                            \
+  X(Size, MaxHeapSize, 0, 0, kNoLimit, "Ceiling of the heap (-Xmx)")                                                   \
+  X(Size, NewSize, 0, 0, kNoLimit, "Floor of the young generation (-Xmn)")                                             \
+  X(Size, MaxNewSize, 0, 0, kNoLimit, "Ceiling of the young generation (-Xmn)")                                        \
+  X(Size, OldSize, 0, 0, kNoLimit, "Floor of the old generation")                                                      \
+  X(Int, NewRatio, 2, 1, kNoLimit, "Old generation to young generation")                                               \
+  X(Int, SurvivorRatio, 8, 1, kNoLimit, "Eden to one survivor space")                                                  \
+  X(Int, MaxTenuringThreshold, 15, 0, 16, "Young collections that an object survives before it is promoted")           \
+  X(Int, TargetSurvivorRatio, 50, 0, 100, "Share of a survivor space above which objects are promoted early")          \
+  X(Size, PretenureSizeThreshold, 0, 0, kNoLimit, "Objects of this size or more are allocated in old; 0 is off")       \
+  X(Int, MinHeapFreeRatio, 40, 0, 100, "Old grows until this share of it is free after a full collection")             \
+  X(Int, MaxHeapFreeRatio, 70, 0, 100, "Old shrinks if more than this share of it is free after a full collection")    \
+  X(Percent, MaxRAMPercentage, 25, 0, 100, "Default ceiling of the heap, as a share of memory")                        \
+  X(Bool, DisableExplicitGC, false, 0, 1, "Ignore System.gc()")                                                        \
+  X(Int, CollectEvery, 0, 0, kNoLimit, "Stress: collect at every Nth allocation that leaves the fast path")            \
+  X(Bool, VerifyHeap, false, 0, 1, "Check every reference before and after each collection")                           \
+                                                                                                                       \
+  /* Classes */                                                                                                        \
+  X(Size, MetaspaceSize, 21 << 20, 0, kNoLimit, "Metadata size at which dead classes are first looked for")            \
+  X(Size, MaxMetaspaceSize, kNoLimit, 0, kNoLimit, "Ceiling of class metadata")                                        \
+  X(Size, CompressedClassSpaceSize, 1 << 30, 1 << 20, 3LL << 30, "Ceiling of class structures")                        \
+  X(Bool, ClassUnloading, true, 0, 1, "Unload dead classes (-Xnoclassgc)")                                             \
+  X(Bool, BytecodeVerificationRemote, true, 0, 1, "Verify all but boot classes")                                       \
+  X(Bool, BytecodeVerificationLocal, false, 0, 1, "Verify boot classes")                                               \
+                                                                                                                       \
+  /* Runtime */                                                                                                        \
+  X(Int, ThreadStackSize, 1024, 0, 1 << 20, "Stack of a Java thread, in KB (-Xss)")                                    \
+  X(Int, MaxJavaStackTraceDepth, 1024, 0, 1 << 30, "Frames kept in an exception's stack trace; 0 is all")              \
+  X(Bool, ShowCodeDetailsInExceptionMessages, true, 0, 1, "Say what was null in a NullPointerException")               \
+  X(Bool, ReduceSignalUsage, false, 0, 1, "Leave HUP, INT, TERM and QUIT alone (-Xrs)")                                \
+                                                                                                                       \
+  /* Agent */                                                                                                          \
+  X(Bool, UsePerfData, true, 0, 1, "Keep the counters that jps and jstat read")                                        \
+  X(Bool, DisableAttachMechanism, false, 0, 1, "Refuse jmap, jcmd and other tools that attach")                        \
+                                                                                                                       \
+  /* Compiler */                                                                                                       \
+  X(Bool, UseCompiler, true, 0, 1, "Compile hot methods (-Xint turns it off)")                                         \
+  X(Bool, CompileAtFirstCall, false, 0, 1, "Compile each method before it first runs (-Xcomp)")                        \
+  X(Bool, BackgroundCompilation, true, 0, 1, "Let a thread go on while its method is compiled (-Xbatch turns it off)") \
+  X(Int, CompileThreshold, 1000, 0, 1 << 24, "Calls after which a method is compiled")                                 \
+  X(Bool, UseOnStackReplacement, true, 0, 1, "Move a running loop into compiled code")                                 \
+  X(Size, ReservedCodeCacheSize, 240 << 20, 2 << 20, 512 << 20, "Ceiling of generated code")                           \
+  X(Bool, PrintCompilation, false, 0, 1, "Print a line for each compilation, trap and invalidation")                   \
+  X(Bool, WritePerfMap, false, 0, 1, "Name generated code for perf, in /tmp/perf-PID.map")
+// clang-format on

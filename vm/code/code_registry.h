@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+
+#include "vm/code/compiled_method.h"
+
+namespace siphon {
+
+/// Which compiled code is in use, what it assumes, and when it can be freed.
+///
+/// An assumption is a key: the address of a Method that is not overridden or of a Class with no subclass, or the
+/// identity hash of a CallSite whose target is unchanged. Whoever breaks one first changes the fact, then calls
+/// invalidateDependents() of runtime/deoptimization.h. install() checks the facts under the same lock.
+class CodeRegistry {
+ public:
+  /// Makes the code the method's entry, or its OSR entry for that bci, if `stillValid()`. Otherwise frees it.
+  static bool install(CompiledMethod& code, FunctionRef<bool()> stillValid);
+  /// Sends new calls back to the interpreter. False if that had been done.
+  static bool retire(CompiledMethod& code);
+  static CompiledMethod* findOsr(const Method& method, int bci);
+  /// Retires all code that assumes `key` and marks it invalid. Returns whether there was any.
+  static bool invalidate(uintptr_t key);
+
+  // For the collector, at a safepoint.
+
+  /// Visits the object slots of the code that may have young ones. `visit` returns whether the object is still young.
+  static void visitYoungObjects(FunctionRef<bool(Ref*)> visit);
+  /// After a full collection has marked: frees the code that is not seenOnStack and is retired or has a dead object.
+  static void freeDeadCode(FunctionRef<bool(const Object*)> isAlive);
+  /// After a young collection has walked all stacks: frees retired code that is not seenOnStack.
+  static void freeRetiredCode();
+  /// Visits every object slot, and has the next young collection look at them all.
+  static void visitAllObjects(RootVisitor visit);
+};
+
+}  // namespace siphon

@@ -1,0 +1,131 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "vm/object/profile.h"
+
+// What a compiled frame holds at each place where it can be seen: the return address of a call or of a stub.
+namespace siphon {
+
+/// Where a compiled frame keeps a value that the interpreter would have in a slot.
+struct ValueLocation {
+  enum class Kind : uint8_t {
+    kDead,           // Reads as zero.
+    kRegister,       // SavedRegisters::gprs[payload]
+    kFloatRegister,  // SavedRegisters::floats[payload]
+    kStack,          // The 8-byte slot number `payload`, counted from the frame's stack pointer.
+    kConstant,       // `payload` is the Value.
+    kObject,         // CompiledMethod::objectSlot(payload)
+    kVirtual,        // FrameState::objects[payload], which was never allocated.
+  };
+  /// For k32 and kReference only the low half of a register or slot counts.
+  enum class Width : uint8_t { k32, k64, kReference };
+
+  Kind kind = Kind::kDead;
+  Width width = Width::k32;
+  int64_t payload = 0;
+};
+
+/// One Java method's part of a compiled frame.
+struct Scope {
+  Method* method = nullptr;
+  int bci = 0;
+  /// One for each slot; the second slot of a long or double is dead.
+  std::vector<ValueLocation> locals;
+  std::vector<ValueLocation> stack;
+  /// The objects that it has locked, outermost first; a synchronized method's own is the first.
+  std::vector<ValueLocation> locks;
+};
+
+/// An allocation that the compiler removed. Deoptimisation makes it, and locks it once for each mention in `locks`.
+struct VirtualObject {
+  struct Store {
+    uint32_t offset;
+    BasicType type;
+    ValueLocation value;
+  };
+
+  Class* type = nullptr;
+  int32_t length = 0;  // For an array.
+  std::vector<Store> stores;
+};
+
+/// Every scope but the innermost is in the middle of the invoke at its bci, with the arguments gone from its stack.
+struct FrameState {
+  /// Outermost first.
+  std::vector<Scope> scopes;
+  std::vector<VirtualObject> objects;
+};
+
+/// How the interpreter takes over the innermost scope. With an exception pending, it throws that at the bci.
+enum class Resume : uint8_t {
+  kReexecute,  // Runs the instruction at the bci.
+  kAfterCall,  // Is in the middle of that invoke, like the other scopes; the result is in the result register.
+};
+
+/// A method and bci of a compiled frame, without its values: all that a stack trace needs.
+class InlineFrame {
+ public:
+  InlineFrame(const uint8_t* data, uint32_t offset);
+
+  Method* method() const { return method_; }
+  int bci() const { return bci_; }
+  std::optional<InlineFrame> caller() const;
+
+ private:
+  const uint8_t* data_;
+  Method* method_;
+  int bci_;
+  uint32_t callerOffset_;
+};
+
+struct SafepointInfo {
+  /// Of the return address, from the start of the code.
+  uint32_t pcOffset;
+  /// Where the code goes on, with the stack pointer as at the call, if the call throws. 0 if it has no such place.
+  /// The exception stays pending, and that code takes it.
+  uint32_t landingOffset;
+  uint32_t rootsOffset;
+  uint32_t stateOffset;
+  /// Bit n: register n holds a reference. Only at calls of stubs that save the registers.
+  uint16_t referenceRegisters;
+  Resume resume : 1;
+  /// With no landing place: some scope has a handler for this bci or holds a lock, so an exception deoptimises the
+  /// frame. Otherwise the frame is simply dropped.
+  bool catchesInInterpreter : 1;
+  /// For a call of Stubs::deoptimize.
+  TrapReason trapReason;
+};
+
+/// Builds the tables of one compiled method.
+class SafepointWriter {
+ public:
+  /// In order of pcOffset. `info` lacks the two offsets into the data.
+  void add(SafepointInfo info, std::span<const uint32_t> referenceSlots, const FrameState& state);
+  SafepointInfo& at(size_t index) { return infos_[index]; }
+
+  std::span<const SafepointInfo> infos() const { return infos_; }
+  std::span<const uint8_t> data() const { return data_; }
+
+ private:
+  struct Shared {
+    uint32_t offset;
+    uint32_t size;
+  };
+
+  uint32_t share(size_t start);
+
+  std::vector<SafepointInfo> infos_;
+  std::vector<uint8_t> data_{0};  // Offset 0 means none.
+  std::vector<Shared> shared_;
+  size_t sharedCount_ = 0;
+};
+
+FrameState decodeFrameState(const uint8_t* data, const SafepointInfo& info);
+InlineFrame innermostFrame(const uint8_t* data, const SafepointInfo& info);
+void forEachReferenceSlot(const uint8_t* data, const SafepointInfo& info, FunctionRef<void(uint32_t slot)> action);
+
+}  // namespace siphon

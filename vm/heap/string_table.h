@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+
+#include "vm/object/java_string.h"
+
+namespace siphon {
+
+/// The interned strings, held weakly. For running threads; nothing here blocks or collects.
+class StringTable {
+ public:
+  /// `value` is the content of the string's byte array. Text that fits Latin-1 is always in Latin-1.
+  static String* find(std::span<const uint8_t> value, uint8_t coder);
+  /// Returns the equal string that is there, or else adds this one.
+  static String* intern(String* string);
+};
+
+}  // namespace siphon

@@ -1,0 +1,157 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "formats/classfile/constant_pool.h"
+#include "vm/object/field.h"
+#include "vm/object/handle.h"
+#include "vm/object/metadata_unit.h"
+#include "vm/object/method.h"
+#include "vm/object/object.h"
+
+namespace siphon {
+
+struct Package;
+
+/// What the collector must know of an object beyond its reference fields.
+enum class ObjectKind : uint8_t {
+  kInstance,
+  kObjectArray,
+  kPrimitiveArray,
+  kMirror,  // java.lang.Class: sized by its own field, and followed by static fields. See mirror.h.
+  kClassLoader,
+  // Subclasses of java.lang.ref.Reference. `referent` is in no RefRun; `discovered` is.
+  kSoftReference,
+  kWeakReference,
+  kFinalReference,
+  kPhantomReference,
+};
+
+enum class ClassState : uint8_t { kLoaded, kLinked, kInitializing, kFailed, kInitialized };
+
+/// Adjacent reference fields.
+struct RefRun {
+  uint32_t offset;
+  uint32_t count;
+};
+
+/// An entry of a class's cache of interface calls: an open-addressed table, filled as calls miss and never full.
+/// The slot for a CallTarget is at byte offset `index & interfaceCacheMask`, or after it, wrapping round.
+struct alignas(8) InterfaceCacheEntry {
+  Compact<const CallTarget> key;
+  Compact<Method> method;
+};
+
+/// A class, interface, array class or primitive type. Its vtable follows it in memory.
+struct Class {
+  static constexpr int kDisplaySize = 8;
+  static constexpr uint8_t kSecondary = kDisplaySize;
+
+  // Layout of instances.
+
+  /// Bytes, a multiple of 8; 0 for arrays.
+  uint32_t instanceSize;
+  ObjectKind objectKind;
+  /// For arrays: log2 of the element size, and the element type. For a primitive type, that type.
+  uint8_t elementShift;
+  BasicType elementType;
+  std::atomic<ClassState> state;
+  /// The unit is not permanent.
+  bool isUnloadable;
+  /// Has a finalize() that is not empty, so Object.<init> registers each instance.
+  bool hasFinalizer;
+  /// Some loaded class extends or implements it. Setting it invalidates dependents of the Class.
+  std::atomic<bool> hasSubclass;
+
+  // Subtype tests. A primary type T is a supertype of S if S.display[T.depth] == T. Interfaces, arrays of
+  // secondary types and classes too deep for the display are secondary: they are in S.secondarySupers, as is S itself
+  // if it is secondary.
+
+  /// The index in the display, or kSecondary.
+  uint8_t depth;
+  Compact<Class> display[kDisplaySize];
+  /// An open-addressed table, at most half full. T is at byte offset `T.hash & secondaryMask`, or after it, wrapping.
+  Compact<Compact<Class>> secondarySupers;
+  uint32_t secondaryMask;
+  /// A multiple of 4.
+  uint32_t hash;
+
+  /// A larger table is stored before its mask; readers load the mask first.
+  Compact<InterfaceCacheEntry> interfaceCache;
+  uint32_t interfaceCacheMask;
+
+  /// The root that holds the java.lang.Class object.
+  Compact<Ref> mirrorSlot;
+  Compact<Class> super;
+  /// For arrays: the class one dimension down, primitive types too.
+  Compact<Class> component;
+  /// The class one dimension up, once it has been asked for.
+  Compact<Class> arrayClass;
+  /// Of instances, inherited ones too.
+  std::span<const RefRun> refRuns;
+  /// In the mirror.
+  RefRun staticRefs;
+
+  /// In internal form: `java/lang/String`, `[I`, `int`. A hidden class's ends in `+0x...`. NUL follows it.
+  std::string_view name;
+  /// As in the class file; see modifiers() for what reflection shows.
+  uint16_t accessFlags;
+  uint16_t majorVersion;
+  uint16_t vtableLength;
+  bool isHidden : 1;
+  bool isRecord : 1;
+  bool isPrimitive : 1;
+  /// Its final instance fields cannot be changed by reflection, so the compiler may fold them.
+  bool hasTrustedFinals : 1;
+
+  MetadataUnit* unit;
+  /// For arrays, that of the innermost element type.
+  Package* package;
+  /// The direct ones, in declared order.
+  std::span<Compact<Class>> interfaces;
+  /// Declared ones in class-file order; injected fields come last.
+  std::span<Field> fields;
+  std::span<Method> methods;
+
+  /// The class file, in memory that lives as long as the class.
+  std::span<const uint8_t> bytes;
+  classfile::ConstantPoolView constants;
+  /// Where the class's own attributes_count is in `bytes`.
+  uint32_t attributesOffset;
+  /// The runtime's: resolved constants, errors to repeat, the nest host, who initialises.
+  Compact<struct LinkState> linkState;
+
+  Compact<Method>* vtable() const { return reinterpret_cast<Compact<Method>*>(const_cast<Class*>(this) + 1); }
+  Object* mirror() const { return mirrorSlot->get(); }
+  Handle<> mirrorHandle() const { return Handle<>(mirrorSlot); }
+  ClassLoader* loader() const { return unit->loader(); }
+
+  bool isArray() const { return objectKind == ObjectKind::kObjectArray || objectKind == ObjectKind::kPrimitiveArray; }
+  bool isInterface() const { return (accessFlags & classfile::kAccInterface) != 0; }
+  bool isAbstract() const { return (accessFlags & classfile::kAccAbstract) != 0; }
+  bool isFinal() const { return (accessFlags & classfile::kAccFinal) != 0; }
+  bool isPublic() const { return (accessFlags & classfile::kAccPublic) != 0; }
+  bool isInitialized() const { return state.load(std::memory_order_acquire) == ClassState::kInitialized; }
+
+  bool isSubtypeOf(const Class& other) const {
+    return other.depth != kSecondary ? display[other.depth] == &other : hasSecondarySuper(other);
+  }
+  bool hasSecondarySuper(const Class& other) const;
+
+  /// Declared in this very class.
+  Method* findMethod(std::string_view name, std::string_view descriptor) const;
+  Field* findField(std::string_view name, std::string_view descriptor) const;
+
+  /// As Class.getName() has it: `java.lang.String`, `[I`, `Foo$$Lambda$1/0x...`.
+  std::string externalName() const;
+  /// Empty if the class file names none.
+  std::string_view sourceFile() const;
+  /// As Class.getModifiers() has them.
+  int modifiers() const;
+};
+
+}  // namespace siphon

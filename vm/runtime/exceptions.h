@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string_view>
+
+#include "vm/base/result.h"
+#include "vm/object/class.h"
+#include "vm/object/known.h"
+#include "vm/thread/thread.h"
+
+// Each of these leaves an exception pending: the one asked for, or the one that making it caused.
+namespace siphon {
+
+Thrown throwObject(Thread& thread, Object* exception);
+/// With no message.
+Thrown throwNew(Thread& thread, KnownClass type);
+/// `message` is modified UTF-8.
+Thrown throwWithMessage(Thread& thread, KnownClass type, std::string_view message, Handle<> cause = {});
+
+template <typename... Args>
+Thrown throwNew(Thread& thread, KnownClass type, fmt::format_string<Args...> format, Args&&... args) {
+  return throwWithMessage(thread, type, fmt::format(format, static_cast<Args&&>(args)...));
+}
+
+bool pendingExceptionIs(Thread& thread, KnownClass type);
+
+/// These two need no free heap or stack, and run no Java code.
+enum class Exhausted : uint8_t { kHeap, kMetaspace, kClassSpace, kArraySize, kGcOverhead };
+Thrown throwOutOfMemory(Thread& thread, Exhausted what);
+Thrown throwStackOverflow(Thread& thread);
+/// While the VM starts, once OutOfMemoryError and StackOverflowError can be initialised.
+Result<void> preallocateErrors(Thread& thread);
+
+// What the bytecodes throw, with HotSpot's messages.
+Thrown throwNullPointer(Thread& thread);
+Thrown throwDivisionByZero(Thread& thread);
+Thrown throwIndexOutOfBounds(Thread& thread, int32_t index, int32_t length);
+Thrown throwClassCast(Thread& thread, const Class& actual, const Class& wanted);
+Thrown throwArrayStore(Thread& thread, const Class& stored);
+Thrown throwNotOwner(Thread& thread);
+
+}  // namespace siphon

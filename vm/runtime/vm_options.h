@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace siphon {
+
+/// What the command line said beyond the flags. Written while the VM starts, and only read afterwards.
+struct VmOptions {
+  struct AssertionRule {
+    std::string name;  // Internal form; empty for the unnamed package.
+    bool isPackage;
+    bool enabled;
+  };
+
+  std::string javaHome;
+  /// `sun.java.command`: the main class or jar, and its arguments.
+  std::string javaCommand;
+  /// The options, as RuntimeMXBean.getInputArguments() and `jps -v` show them.
+  std::vector<std::string> inputArguments;
+  /// All that JVM_GetProperties returns, the VM's own too, in order.
+  std::vector<std::pair<std::string, std::string>> properties;
+  std::vector<std::string> bootClassPathAppend;
+  bool enablePreview = false;
+
+  bool userAssertions = false;
+  bool systemAssertions = false;
+  /// In command-line order.
+  std::vector<AssertionRule> assertionRules;
+
+  /// Empty if there is none.
+  std::string_view property(std::string_view name) const;
+};
+
+VmOptions& vmOptions();
+
+}  // namespace siphon

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+
+#include "vm/thread/thread.h"
+
+// Java's monitors, in full: generated code handles only uncontended thin locks itself. These keep the thread's
+// ThreadStatus up to date, and leave exceptions to their callers.
+namespace siphon {
+
+void monitorEnter(Thread& thread, Handle<> object);
+/// False if the thread does not own it. Never blocks or collects, so generated code may call it with no anchor.
+bool monitorExit(Thread& thread, Object* object);
+bool holdsLock(Thread& thread, Object* object);
+
+enum class WaitResult : uint8_t { kDone, kInterrupted, kNotOwner };
+
+/// 0 waits without limit. kInterrupted has cleared the interrupt.
+WaitResult monitorWait(Thread& thread, Handle<> object, int64_t millis);
+/// False if the thread does not own it.
+bool monitorNotify(Thread& thread, Object* object, bool all);
+
+/// Never blocks or collects.
+int32_t identityHash(Thread& thread, Object* object);
+
+}  // namespace siphon

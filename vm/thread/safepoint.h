@@ -1,0 +1,21 @@
+#pragma once
+
+#include "vm/thread/thread.h"
+
+namespace siphon {
+
+/// Stops all other threads for as long as it exists. The calling thread is running; while it waits for its turn,
+/// another thread's safepoint may move objects. Scopes nest.
+class SafepointScope {
+ public:
+  SafepointScope(Thread& thread, const char* reason);
+  SafepointScope(const SafepointScope&) = delete;
+  ~SafepointScope();
+};
+
+/// At a safepoint.
+void forEachThread(FunctionRef<void(Thread&)> action);
+/// Without a safepoint, for a running thread: no thread is attached or detached meanwhile. `action` must not block.
+void withThreadListLocked(FunctionRef<void()> action);
+
+}  // namespace siphon

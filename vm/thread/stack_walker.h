@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+
+#include "vm/code/compiled_method.h"
+#include "vm/thread/thread.h"
+
+// The one stack walker. It walks the calling thread, or any thread during a safepoint.
+namespace siphon {
+
+/// One activation of a Java method, inlined or not.
+struct JavaFrame {
+  Method* method;
+  int bci;  // 0 for a native method.
+};
+
+/// Innermost first, through calls from C++ too, until `action` returns false.
+void forEachJavaFrame(Thread& thread, FunctionRef<bool(const JavaFrame&)> action);
+
+/// The objects that each frame has locked, for thread dumps. `depth` counts frames as forEachJavaFrame() does.
+void forEachHeldLock(Thread& thread, FunctionRef<void(int depth, Object* object)> action);
+
+/// Visits each reference slot of the thread's frames once, and sets seenOnStack in the compiled code that they run.
+/// So that a full collection can keep them alive, also reports what each physical frame runs: its method, and its
+/// compiled code or null. Touches no object and takes no lock that a stopped thread can hold.
+void visitFrameRoots(Thread& thread, RootVisitor visit, FunctionRef<void(Method&, CompiledMethod*)> running);
+
+}  // namespace siphon

@@ -1,0 +1,159 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "vm/code/calling_convention.h"
+#include "vm/object/handle.h"
+
+namespace siphon {
+
+/// A running thread may touch the heap, and a safepoint waits for it to poll. One in the other states does not touch
+/// the heap, its stack can be walked, and it waits for a safepoint to end before it runs again.
+enum class ThreadState : uint32_t { kRunning, kInNative, kBlocked };
+
+/// The values of java.lang.Thread.threadStatus.
+enum class ThreadStatus : int32_t {
+  kNew = 0,
+  kRunnable = 0x5,
+  kSleeping = 0xE1,
+  kWaiting = 0x191,
+  kTimedWaiting = 0x1A1,
+  kParked = 0x291,
+  kTimedParked = 0x2A1,
+  kBlockedOnMonitor = 0x401,
+  kTerminated = 0x2,
+};
+
+/// Where the Java frames of a thread start while it runs C++ code. Set by every stub that leaves generated code.
+struct FrameAnchor {
+  /// The slot that holds the return address into the innermost Java frame; null if there is none.
+  const void** returnSlot = nullptr;
+  /// That frame's registers, if the stub saved them.
+  SavedRegisters* registers = nullptr;
+};
+
+/// A thread's private part of eden, already zeroed. Both bounds are in the form of a Ref, so an allocation of n words
+/// is `ref = top; top += n`, if that does not pass `end`.
+struct AllocationBuffer {
+  uint32_t top = 0;
+  uint32_t end = 0;
+};
+
+/// The objects that a thread has thin-locked, innermost last. A recursive lock repeats the top entry.
+struct LockStack {
+  static constexpr int kCapacity = 14;
+
+  /// Never an object, so that the fast paths can look below the first entry.
+  Ref sentinel;
+  Ref entries[kCapacity];
+  uint32_t size = 0;
+};
+
+/// A thread that may touch the heap: a Java thread, an attached native thread, or a compiler thread.
+class Thread {
+ public:
+  /// Stack kept below the limit for native code and for throwing.
+  static constexpr size_t kStackReserve = 96 * kKB;
+  static constexpr uintptr_t kPoisonedLimit = UINTPTR_MAX;
+
+  /// Null on a thread that is not attached.
+  static Thread* current() { return current_; }
+  /// Makes the calling OS thread a running Thread, after any safepoint has ended. It has no Java object yet.
+  static Thread& attach();
+  /// Ends and deletes the calling thread's Thread.
+  void detach();
+
+  // Generated code reads these by offset.
+
+  /// Frames end above it. Poisoned to make the thread poll.
+  std::atomic<uintptr_t> stackLimit;
+  AllocationBuffer allocation;
+  Ref pendingException;
+  /// The java.lang.Thread; null for the VM's own threads.
+  Ref javaThread;
+  FrameAnchor anchor;
+  LockStack lockStack;
+  std::atomic<ThreadState> state;
+  /// A JNIEnv* is the address of this member.
+  const void* jniFunctions = nullptr;
+  /// Argument slots on their way to a callee. Not roots: nothing may collect while they are in use.
+  Value arguments[kMaxArgumentSlots + kArgumentRegisterCount];
+
+  static Thread& fromJniEnv(void* env) {
+    return *reinterpret_cast<Thread*>(static_cast<char*>(env) - offsetof(Thread, jniFunctions));
+  }
+
+  bool hasException() const { return !pendingException.isNull(); }
+  /// Clears the pending exception and returns it.
+  Object* takeException() {
+    Object* exception = pendingException.get();
+    pendingException = {};
+    return exception;
+  }
+
+  /// Good until the innermost HandleScope ends.
+  template <typename T>
+  Handle<T> handle(T* object) {
+    return object != nullptr ? Handle<T>(handles.push(object)) : Handle<T>();
+  }
+
+  /// Stops here if a safepoint has been asked for. Objects may move.
+  void poll() {
+    if (stackLimit.load(std::memory_order_relaxed) == kPoisonedLimit) [[unlikely]] stopAtSafepoint();
+  }
+  /// Leaves the running state, and comes back to it. See StateScope.
+  void leaveRunning(ThreadState next);
+  void resumeRunning();
+
+  /// What stackLimit is when it is not poisoned.
+  uintptr_t realStackLimit() const { return realStackLimit_; }
+  /// Moves the limit, so that the code that throws StackOverflowError can use part of the reserve.
+  void setRealStackLimit(uintptr_t limit);
+  /// For VM code that recurses.
+  bool hasStackRoom() const { return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) > realStackLimit_; }
+
+  /// Visits the roots of the thread but for those in its frames; see visitFrameRoots() in stack_walker.h.
+  void visitRoots(RootVisitor visit);
+
+  HandleArea handles;
+  /// Never reused, and never 0. Monitors name their owner by it.
+  uint64_t id = 0;
+  /// The kernel's.
+  int osThreadId = 0;
+  /// The lowest and the highest address of the stack.
+  uintptr_t stackEnd = 0;
+  uintptr_t stackBase = 0;
+
+ private:
+  void stopAtSafepoint();
+
+  static inline thread_local Thread* current_ = nullptr;
+
+  uintptr_t realStackLimit_ = 0;
+};
+
+/// Frees the handles that are made while it exists.
+class HandleScope {
+ public:
+  explicit HandleScope(Thread& thread) : area_(thread.handles), saved_(area_.position()) {}
+  HandleScope(const HandleScope&) = delete;
+  ~HandleScope() { area_.restore(saved_); }
+
+ private:
+  HandleArea& area_;
+  HandleArea::Position saved_;
+};
+
+/// Lets safepoints go ahead while the thread waits or runs foreign code. Objects may move.
+class StateScope {
+ public:
+  StateScope(Thread& thread, ThreadState state) : thread_(thread) { thread.leaveRunning(state); }
+  StateScope(const StateScope&) = delete;
+  ~StateScope() { thread_.resumeRunning(); }
+
+ private:
+  Thread& thread_;
+};
+
+}  // namespace siphon
