@@ -59,6 +59,8 @@ class Compact {
   uint32_t address_ = 0;
 };
 
-inline uint32_t compactAddress(const void* pointer) { return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(pointer)); }
+inline uint32_t compactAddress(const void* pointer) {
+  return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(pointer));
+}
 
 }  // namespace siphon

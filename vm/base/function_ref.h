@@ -15,7 +15,8 @@ class FunctionRef<Return(Args...)> {
   template <typename Callable>
     requires(!std::is_same_v<std::remove_cvref_t<Callable>, FunctionRef> && std::is_invocable_v<Callable&, Args...>)
   FunctionRef(Callable&& callable)  // NOLINT(bugprone-forwarding-reference-overload): constrained above.
-      : callable_(const_cast<void*>(static_cast<const void*>(&callable))), call_([](void* self, Args... args) -> Return {
+      : callable_(const_cast<void*>(static_cast<const void*>(&callable))),
+        call_([](void* self, Args... args) -> Return {
           return (*static_cast<std::remove_reference_t<Callable>*>(self))(std::forward<Args>(args)...);
         }) {}
 

@@ -53,11 +53,11 @@ class [[nodiscard]] Result<void> {
 }  // namespace siphon
 
 /// Yields the value of a Result, or returns from the enclosing function with the exception still pending.
-#define SIPHON_TRY(...)                \
-  ({                                   \
-    auto tried = (__VA_ARGS__);        \
-    if (!tried.ok()) [[unlikely]] {    \
-      return ::siphon::Thrown{};       \
-    }                                  \
-    std::move(tried).value();          \
+#define SIPHON_TRY(...)             \
+  ({                                \
+    auto tried = (__VA_ARGS__);     \
+    if (!tried.ok()) [[unlikely]] { \
+      return ::siphon::Thrown{};    \
+    }                               \
+    std::move(tried).value();       \
   })

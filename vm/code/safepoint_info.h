@@ -92,10 +92,10 @@ struct SafepointInfo {
   uint32_t stateOffset;
   /// Bit n: register n holds a reference. Only at calls of stubs that save the registers.
   uint16_t referenceRegisters;
-  Resume resume : 1;
+  Resume resume;
   /// With no landing place: some scope has a handler for this bci or holds a lock, so an exception deoptimises the
   /// frame. Otherwise the frame is simply dropped.
-  bool catchesInInterpreter : 1;
+  bool catchesInInterpreter;
   /// For a call of Stubs::deoptimize.
   TrapReason trapReason;
 };

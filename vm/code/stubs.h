@@ -29,9 +29,10 @@ struct Stubs {
   /// target's interface, and adds the appendix, as the target asks.
   const void* invokeTarget;
 
-  /// Called from compiled code at a safepoint, with `uint64_t f(Thread&, uint64_t, uint64_t, uint64_t, uint64_t)` in the
-  /// scratch register and its arguments in Thread::arguments[0..3]. Keeps all registers, in SavedRegisters, and returns
-  /// f's result in the scratch register. If f leaves an exception, the calling frame is deoptimised and throws it.
+  /// Called from compiled code at a safepoint, with `uint64_t f(Thread&, uint64_t, uint64_t, uint64_t, uint64_t)` in
+  /// the scratch register and its arguments in Thread::arguments[0..3]. Keeps all registers, in SavedRegisters, and
+  /// returns f's result in the scratch register. If f leaves an exception, the calling frame is deoptimised and throws
+  /// it.
   const void* callRuntime;
   /// The same with no registers kept. The result is in the result register, and an exception unwinds as from a method.
   const void* callRuntimeClobbering;

@@ -2,6 +2,8 @@
 
 #include <jni.h>
 
+#include <string>
+
 #include "vm/base/result.h"
 #include "vm/thread/thread.h"
 

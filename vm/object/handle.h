@@ -43,7 +43,8 @@ class HandleArea {
   ~HandleArea();
 
   Ref* push(const Object* object) {
-    if (position_.top == position_.limit) [[unlikely]] grow();
+    if (position_.top == position_.limit) [[unlikely]]
+      grow();
     *position_.top = Ref::to(object);
     return position_.top++;
   }
@@ -53,7 +54,8 @@ class HandleArea {
 
   Position position() const { return position_; }
   void restore(Position position) {
-    if (position.limit != position_.limit) [[unlikely]] shrinkTo(position);
+    if (position.limit != position_.limit) [[unlikely]]
+      shrinkTo(position);
     position_ = position;
   }
   void visitRoots(RootVisitor visit);

@@ -20,7 +20,9 @@ inline constexpr size_t kObjectAlignment = 1 << kRefShift;
 struct Ref {
   uint32_t bits = 0;
 
-  static Ref to(const Object* object) { return {static_cast<uint32_t>(reinterpret_cast<uintptr_t>(object) >> kRefShift)}; }
+  static Ref to(const Object* object) {
+    return {static_cast<uint32_t>(reinterpret_cast<uintptr_t>(object) >> kRefShift)};
+  }
   Object* get() const { return reinterpret_cast<Object*>(uintptr_t{bits} << kRefShift); }
   bool isNull() const { return bits == 0; }
   bool operator==(const Ref&) const = default;

@@ -7,6 +7,7 @@ namespace siphon {
 
 /// Sets Method::nativeFunction before a native method's first call, or throws UnsatisfiedLinkError. natives/ supplies
 /// it. The function also takes the lock of a synchronized method, and keeps its own HandleScope.
-inline constinit Result<void> (*bindNativeMethod)(Thread& thread, Method& method) = nullptr;
+using NativeBinder = Result<void> (*)(Thread& thread, Method& method);
+inline constinit NativeBinder bindNativeMethod = nullptr;
 
 }  // namespace siphon

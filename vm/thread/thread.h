@@ -100,7 +100,8 @@ class Thread {
 
   /// Stops here if a safepoint has been asked for. Objects may move.
   void poll() {
-    if (stackLimit.load(std::memory_order_relaxed) == kPoisonedLimit) [[unlikely]] stopAtSafepoint();
+    if (stackLimit.load(std::memory_order_relaxed) == kPoisonedLimit) [[unlikely]]
+      stopAtSafepoint();
   }
   /// Leaves the running state, and comes back to it. See StateScope.
   void leaveRunning(ThreadState next);
