@@ -26,8 +26,10 @@ struct FormatError {
 struct FormatOptions {
   /// The name under which the class was asked for, in internal form, if any. A class that has another is refused
   /// with "wrong name".
-  std::string_view expectedName;
+  std::string_view expectedName = {};
   bool enablePreview = false;
+  /// Allows any character in class, field and method names, as HotSpot does for its three built-in loaders.
+  bool lenientNames = false;
 };
 
 /// Takes the result of any parse, and reports a failed one too. Once this passes, every constant-pool reference
