@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+
+#include "vm/object/class.h"
+
+// Loader constraints (JVMS 5.3.4): two loaders that share a field or method must mean the same class by each name in
+// its descriptor. For running threads; nothing here loads, blocks or collects.
+namespace siphon {
+
+/// Imposes the constraints of a field or method descriptor. Returns the internal name of the first class on which
+/// the loaders already disagree, or nothing. Cheap when the loaders are the same.
+std::string_view imposeLoaderConstraints(std::string_view descriptor, ClassLoader& first, ClassLoader& second);
+
+}  // namespace siphon
