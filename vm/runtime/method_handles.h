@@ -11,8 +11,10 @@
 // Method handles run as the bytecodes of the library's lambda forms, which end in the frameless methods of MethodKind:
 //
 //  - invokeBasic jumps to lambdaFormEntry() of its receiver;
-//  - the linkTo methods drop their last argument, a MemberName, and go on as its CallTarget says. linkToStatic does
-//    not initialise the class: the library does.
+//  - the linkTo methods drop their last argument, a MemberName. linkToVirtual and linkToInterface go on as the kind of
+//    its CallTarget says, which may be kVirtual or kInterface for either. linkToStatic and linkToSpecial call the
+//    target's `method` whatever its kind, since the library turns a virtual MemberName into a special one by itself.
+//    All but linkToStatic check the receiver for null. linkToStatic does not initialise the class: the library does.
 namespace siphon {
 
 inline const CallTarget* targetOfMemberName(const Object* memberName) {
