@@ -49,5 +49,12 @@
   X(Bool, UseOnStackReplacement, true, 0, 1, "Move a running loop into compiled code")                                 \
   X(Size, ReservedCodeCacheSize, 240 << 20, 2 << 20, 512 << 20, "Ceiling of generated code")                           \
   X(Bool, PrintCompilation, false, 0, 1, "Print a line for each compilation, trap and invalidation")                   \
+  X(Text, PrintIR, "", 0, 0, "Print the IR after these passes: names with commas between, or all")                     \
+  X(Bool, PrintAssembly, false, 0, 1, "Print the machine code of each compilation")                                    \
+  X(Bool, VerifyIR, false, 0, 1, "Check the IR after each pass")                                                       \
+  X(Text, DisablePasses, "", 0, 0, "Skip these passes, or inlining or intrinsics: names with commas between")          \
+  X(Text, CompileOnly, "", 0, 0, "Compile only the methods whose names contain one of these texts")                    \
+  X(Int, CompileLimit, kNoLimit, 0, kNoLimit, "Bisection: stop compiling after this many compilations")                \
+  X(Int, DeoptimizeEvery, 0, 0, 1 << 30, "Stress: leave compiled code at every Nth block that it runs")                \
   X(Bool, WritePerfMap, false, 0, 1, "Name generated code for perf, in /tmp/perf-PID.map")
 // clang-format on

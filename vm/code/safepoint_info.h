@@ -100,18 +100,22 @@ struct SafepointInfo {
   TrapReason trapReason;
 };
 
-/// Builds the tables of one compiled method.
+/// Builds the tables of one compiled method. Equal records are stored once, and have the same offset.
 class SafepointWriter {
  public:
-  /// In order of pcOffset. `info` lacks the two offsets into the data.
-  void add(SafepointInfo info, std::span<const uint32_t> referenceSlots, const FrameState& state);
-  SafepointInfo& at(size_t index) { return infos_[index]; }
+  /// For SafepointInfo::rootsOffset.
+  uint32_t addRoots(std::span<const uint32_t> referenceSlots);
+  /// The offset of the innermost scope, which also has the state's virtual objects, is SafepointInfo::stateOffset.
+  /// `caller` is the offset of the scope around this one, or 0.
+  uint32_t addScope(uint32_t caller, const Scope& scope, std::span<const VirtualObject> objects = {});
+  /// In order of pcOffset.
+  void add(const SafepointInfo& info) { infos_.push_back(info); }
 
   std::span<const SafepointInfo> infos() const { return infos_; }
   std::span<const uint8_t> data() const { return data_; }
 
  private:
-  struct Shared {
+  struct Record {
     uint32_t offset;
     uint32_t size;
   };
@@ -119,9 +123,9 @@ class SafepointWriter {
   uint32_t share(size_t start);
 
   std::vector<SafepointInfo> infos_;
-  std::vector<uint8_t> data_{0};  // Offset 0 means none.
-  std::vector<Shared> shared_;
-  size_t sharedCount_ = 0;
+  std::vector<uint8_t> data_{0};  // Offset 0 means none, and reads as no roots.
+  /// By hash. A collision only loses the chance to share.
+  std::vector<Record> recent_ = std::vector<Record>(512);
 };
 
 FrameState decodeFrameState(const uint8_t* data, const SafepointInfo& info);
