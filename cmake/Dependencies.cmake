@@ -13,6 +13,10 @@ find_package(nlohmann_json REQUIRED)
 find_package(Boost 1.81 REQUIRED)
 find_library(ASMJIT_LIBRARY libasmjit.a REQUIRED)
 
+# libbacktrace comes with GCC. Its header's folder is named for clang-tidy, which does not search it.
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=include
+  OUTPUT_VARIABLE GCC_INCLUDE_DIR OUTPUT_STRIP_TRAILING_WHITESPACE)
+
 add_library(jni_headers INTERFACE)
 target_include_directories(jni_headers SYSTEM INTERFACE ${SIPHON_JDK}/include ${SIPHON_JDK}/include/linux)
 

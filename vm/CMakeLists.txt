@@ -12,4 +12,5 @@ siphon_layer(vm_runtime runtime vm_codegen formats_archive jni_headers ${CMAKE_D
 siphon_layer(vm_interpreter interpreter vm_runtime)
 siphon_layer(vm_jit jit vm_runtime)
 siphon_layer(vm_diagnostics diagnostics vm_runtime formats_attach)
-siphon_layer(vm_natives natives vm_diagnostics)
+siphon_layer(vm_natives natives vm_diagnostics backtrace)
+set_source_files_properties(natives/misc/crash_report.cpp PROPERTIES COMPILE_OPTIONS -idirafter${GCC_INCLUDE_DIR})

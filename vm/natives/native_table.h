@@ -103,6 +103,9 @@ Value builtin(Thread& thread, Value* arguments, Method& /*method*/) {
   return builtin_detail::call(kFunction, thread, arguments);
 }
 
+/// For `registerNatives` and the like. A result is zero.
+inline Value doNothing(Thread& /*thread*/, Value* /*arguments*/, Method& /*method*/) { return {}; }
+
 // One row for each file of builtins, which defines `std::span<const BuiltinClass> <name>Builtins()`.
 // clang-format off
 #define SIPHON_BUILTIN_GROUPS(X) \
@@ -112,6 +115,7 @@ Value builtin(Thread& thread, Value* arguments, Method& /*method*/) {
   X(reflection)                  \
                                  \
   X(unsafe)                      \
+  X(perf)                        \
   X(methodHandle)                \
   X(throwable)                   \
                                  \

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <span>
 #include <string_view>
+#include <vector>
 
 #include "vm/base/result.h"
+#include "vm/object/known.h"
 #include "vm/thread/thread.h"
 
 // The life of a java.lang.Thread, and of the VM as threads see it.
@@ -13,7 +16,7 @@ inline constinit const void* jniFunctionTable = nullptr;
 
 /// Makes the "system" and "main" groups, and the calling thread's Java object. A step of the boot.
 Result<void> createMainThread(Thread& thread);
-/// Gives an attached thread its Java object; a null `group` is "main".
+/// Gives an attached thread its Java object; a null `group` is "main", and an empty name is "Thread-N".
 Result<void> adoptThread(Thread& thread, Handle<> group, std::string_view name, bool daemon);
 Handle<> systemThreadGroup();
 /// As Thread.start0().
@@ -23,6 +26,22 @@ Result<void> startServiceThread(Thread& thread, std::string_view name, void (*bo
 /// Reports a pending exception as uncaught, runs Thread.exit(), wakes joiners, and detaches.
 void exitThread(Thread& thread);
 void waitUntilLastNonDaemon(Thread& thread);
+
+/// The Thread of a java.lang.Thread that is alive, or null. Another thread's is good only until the safepoint ends or
+/// the thread list is unlocked.
+inline Thread* threadOf(const Object* javaThread) {
+  return __atomic_load_n(javaThread->addressAt<Thread*>(offsets.Thread_eetop), __ATOMIC_ACQUIRE);
+}
+/// Calls `action`, which must not block, if the java.lang.Thread is alive.
+void withLiveThread(const Object* javaThread, FunctionRef<void(Thread&)> action);
+/// The java.lang.Thread of each live thread.
+std::vector<Handle<>> liveJavaThreads(Thread& thread);
+/// Shows the calling thread's Java name in `top` and debuggers, unless the thread belongs to the host program.
+void publishThreadName(Thread& thread);
+
+/// Makes `memory` the stack of the calling thread's fault handlers, so that they can report an overflow of its own.
+inline constexpr size_t kSignalStackSize = 128 * kKB;
+void useSignalStack(std::span<uint8_t, kSignalStackSize> memory);
 
 /// Has `action` run once when the VM ends, by haltVm() or DestroyJavaVM. It must not touch the heap.
 void atVmExit(void (*action)());

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "formats/classfile/attributes.h"
 #include "vm/base/result.h"
 #include "vm/object/class.h"
 #include "vm/object/known.h"
@@ -33,6 +34,10 @@ bool isSignaturePolymorphic(const Class& owner, std::string_view name);
 /// its first argument and is not called with null there: the invoker itself throws NullPointerException.
 Result<const CallTarget*> linkPolymorphicCall(Thread& thread, Class& from, Class& owner, std::string_view name,
                                               std::string_view descriptor);
+/// The target for invokeBasic or a linkTo method with this descriptor. Null for the methods that the library links.
+const CallTarget* framelessTarget(Class& owner, std::string_view name, std::string_view descriptor);
+/// For a Dynamic or InvokeDynamic constant.
+classfile::BootstrapMethod bootstrapMethodOf(const Class& from, uint16_t index);
 /// Runs the bootstrap method for one invokedynamic instruction. Gives a kStatic target. The caller publishes the
 /// first result or LinkageError, and repeats it from then on.
 Result<const CallTarget*> linkDynamicCall(Thread& thread, Method& caller, int bci, uint16_t index);
