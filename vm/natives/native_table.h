@@ -118,6 +118,7 @@ inline Value doNothing(Thread& /*thread*/, Value* /*arguments*/, Method& /*metho
   X(perf)                        \
   X(methodHandle)                \
   X(throwable)                   \
+  X(caller)                      \
                                  \
   X(thread)                      \
   X(reference)

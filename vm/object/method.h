@@ -69,6 +69,8 @@ struct Method : Member {
   Compact<MethodProfile> profile;
   /// The bytecodes, inside the holder's class bytes. The exception table follows them there.
   Compact<const uint8_t> bytecodes;
+  /// Resolution's list of the CallTargets that lead to it.
+  std::atomic<uint32_t> callTargets;
   NativeFunction nativeFunction;
   /// The C function that a JNI method is bound to.
   void* jniFunction;

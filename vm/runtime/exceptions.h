@@ -13,7 +13,7 @@ namespace siphon {
 Thrown throwObject(Thread& thread, Object* exception);
 /// With no message.
 Thrown throwNew(Thread& thread, KnownClass type);
-/// `message` is modified UTF-8.
+/// `message` is modified UTF-8; `{}` is no message.
 Thrown throwWithMessage(Thread& thread, KnownClass type, std::string_view message, Handle<> cause = {});
 
 template <typename... Args>
