@@ -109,7 +109,7 @@ void FormatChecker::checkConstantNames() {
         }
         break;
       case Tag::kMethodType:
-        checkMethodDescriptor("", pool_.methodType(index));
+        checkMethodDescriptor("type", pool_.methodType(index));
         break;
       case Tag::kFieldref:
       case Tag::kMethodref:

@@ -121,7 +121,7 @@ void MethodVerifier::checkOtherInstruction(const Instruction& instruction) {
 bool MethodVerifier::requireLocal(size_t index, Type type) {
   if (type.isLowHalf() ? index + 1 >= localsSize_ : index >= locals_.size()) {
     reject({fmt::format("Local index {} is invalid", index)},
-           type.isLowHalf() ? "get long/double overflows locals" : "Illegal local variable number");
+           type.isLowHalf() ? "get long/double overflows locals" : "Local variable table overflow");
     return false;
   }
   // A low half is always followed by its high half.

@@ -149,21 +149,21 @@ void MethodVerifier::checkTarget(const Frame& from, int target, const char* mess
 
 /// `message` may have a place for the bci of `to`.
 void MethodVerifier::checkMatch(const Frame& from, const Frame& to, const char* message) {
-  const auto mismatch = [&](std::string reason) {
-    reject({std::move(reason), from, to, to.bci}, fmt::format(fmt::runtime(message), to.bci));
+  const auto mismatch = [&](std::string reason, int bci) {
+    reject({std::move(reason), from, to, bci}, fmt::format(fmt::runtime(message), to.bci));
   };
   const auto compare = [&](std::span<const Type> found, std::span<const Type> wanted, const char* place) {
     for (size_t i = 0; i < wanted.size(); i++) {
       if (isAssignable(found[i], wanted[i])) continue;
       const std::string expected = fmt::format("{} (stack map, {}[{}])", types_.describe(wanted[i]), place, i);
-      return mismatch(describeMismatch(found[i], place, i, expected));
+      return mismatch(describeMismatch(found[i], place, i, expected), to.bci);
     }
   };
-  if (from.stack.size() != to.stack.size()) return mismatch("Current frame's stack size doesn't match stackmap.");
+  if (from.stack.size() != to.stack.size()) return mismatch("Current frame's stack size doesn't match stackmap.", bci_);
   compare(locals_, to.locals, "locals");
   compare(from.stack, to.stack, "stack");
   if (from.thisUninitialized && !to.thisUninitialized) {
-    mismatch("Current frame's flags are not assignable to stack map frame's.");
+    mismatch("Current frame's flags are not assignable to stack map frame's.", to.bci);
   }
 }
 

@@ -125,7 +125,10 @@ class MethodVerifier {
     if (type.isLowHalf()) pushSlot(type.highHalf());
   }
   Type pop(Type expected) {
-    if (expected.isLowHalf()) popSlot(expected.highHalf());
+    if (expected.isLowHalf()) {
+      if (stackSize_ < 2) stackSize_ = 0;  // One slot of whatever type is an underflow.
+      popSlot(expected.highHalf());
+    }
     return popSlot(expected);
   }
   /// True after an error, so that no class is loaded for a method that has already failed.

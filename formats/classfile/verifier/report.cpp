@@ -7,10 +7,12 @@ namespace {
 std::string hexDump(Bytes code) {
   constexpr size_t kRow = 16;
   std::string text;
-  for (size_t i = 0; i < code.size(); i++) {
-    if (i % kRow == 0) text += fmt::format("    {:07x}:", i);
-    text += fmt::format("{}{:02x}", i % 2 == 0 ? " " : "", code[i]);
-    if (i % kRow == kRow - 1 || i + 1 == code.size()) text += '\n';
+  for (size_t start = 0; start < code.size(); start += kRow) {
+    std::string row;
+    for (size_t i = start; i < start + kRow && i < code.size(); i++) {
+      row += fmt::format("{}{:02x}", i % 2 == 0 ? " " : "", code[i]);
+    }
+    text += fmt::format("    {:07x}:{:40}\n", start, row);
   }
   return text;
 }
