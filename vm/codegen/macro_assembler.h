@@ -3,6 +3,7 @@
 #include <asmjit/x86.h>
 
 #include <cstdint>
+#include <vector>
 
 #include "vm/code/calling_convention.h"
 #include "vm/object/class.h"
@@ -82,7 +83,8 @@ class MacroAssembler : public x86::Assembler {
 
   /// Each leaves in the method register the Method for the receiver in the first argument register.
   void selectVirtual(uint32_t vtableIndex);
-  /// Tries the first slot of the cache only. `miss` calls Stubs::invokeInterface.
+  /// Tries the first slot of the cache only. `miss` has the target in the method register, and calls
+  /// Stubs::invokeInterface.
   void selectInterface(const CallTarget& target, Label miss);
   /// Calls the method in the method register.
   void callMethod();
@@ -91,7 +93,18 @@ class MacroAssembler : public x86::Assembler {
   void jumpIfPollNeeded(Label slow);
 
  private:
+  /// A 32-bit displacement that ends at `end`, to be filled in once the code has its place.
+  struct StubReference {
+    uint32_t end;
+    const void* stub;
+  };
+
+  void referToStub(uint8_t opcode, const void* stub);
+  /// Takes `words` from the thread's buffer or, if that is 0, as many as the scratch register says.
+  void claimWords(Gpr result, ClassOperand type, uint32_t words, Label slow);
+
   asmjit::CodeHolder holder_;
+  std::vector<StubReference> stubReferences_;
 };
 
 }  // namespace siphon

@@ -1,0 +1,246 @@
+#include "vm/codegen/macro_assembler.h"
+
+#include <cstring>
+
+#include "vm/base/assert.h"
+
+namespace siphon {
+namespace {
+
+constexpr uint8_t kCallOpcode = 0xE8;
+constexpr uint8_t kJumpOpcode = 0xE9;
+/// Keeps the size of an inline allocation under a gigabyte, so that adding it to the buffer's top cannot wrap.
+constexpr uint32_t kMaxInlineLength = 1 << 24;
+
+constexpr x86::Gpq kScratch = x86::r10;
+constexpr x86::Gpd kScratch32 = x86::r10d;
+static_assert(kScratchRegister == Gpr::kR10 && kSecondScratchRegister == Gpr::kR11);
+
+class FatalErrorHandler : public asmjit::ErrorHandler {
+ public:
+  void handleError(asmjit::Error error, const char* message, asmjit::BaseEmitter* /*origin*/) override {
+    fatal("assembler error {}: {}", error, message);
+  }
+};
+
+x86::Mem metadataField(Gpr address, size_t offset) {
+  return x86::dword_ptr(reg64(address), static_cast<int32_t>(offset));
+}
+
+/// Sign-extended, as a 32-bit instruction wants its immediate.
+asmjit::Imm addressImmediate(const void* address) { return static_cast<int32_t>(compactAddress(address)); }
+
+asmjit::Operand operandOf(ClassOperand type) {
+  if (type.constant != nullptr) return addressImmediate(type.constant);
+  return reg32(type.gpr);
+}
+
+x86::Mem lockStackSize() { return threadField(offsetof(Thread, lockStack.size), 4); }
+
+/// The entry `distance` after the one whose index is in the scratch register.
+x86::Mem lockStackEntry(int distance) {
+  int32_t offset = offsetof(Thread, lockStack.entries);
+  return x86::dword_ptr(reg64(kThreadRegister), kScratch, 2, offset + distance * static_cast<int32_t>(sizeof(Ref)));
+}
+
+}  // namespace
+
+MacroAssembler::MacroAssembler() {
+  static FatalErrorHandler handler;
+  holder_.init(asmjit::Environment::host());
+  holder_.setErrorHandler(&handler);
+  holder_.attach(this);
+}
+
+MacroAssembler::~MacroAssembler() = default;
+
+size_t MacroAssembler::offsetOf(Label label) const {
+  SIPHON_ASSERT(holder_.isLabelBound(label));
+  return holder_.labelOffset(label);
+}
+
+void MacroAssembler::copyTo(uint8_t* destination) {
+  SIPHON_CHECK(!holder_.hasUnresolvedLinks());
+  SIPHON_CHECK(holder_.relocateToBase(reinterpret_cast<uintptr_t>(destination)) == asmjit::kErrorOk);
+  std::memcpy(destination, bufferData(), size());
+  for (auto [end, stub] : stubReferences_) {
+    auto displacement = static_cast<int32_t>(static_cast<const uint8_t*>(stub) - (destination + end));
+    std::memcpy(destination + end - sizeof displacement, &displacement, sizeof displacement);
+  }
+}
+
+void MacroAssembler::referToStub(uint8_t opcode, const void* stub) {
+  SIPHON_ASSERT(stub != nullptr);
+  const uint8_t instruction[] = {opcode, 0, 0, 0, 0};
+  embed(instruction, sizeof instruction);
+  stubReferences_.push_back({static_cast<uint32_t>(size()), stub});
+}
+
+void MacroAssembler::callStub(const void* stub) { referToStub(kCallOpcode, stub); }
+
+void MacroAssembler::jumpToStub(const void* stub) { referToStub(kJumpOpcode, stub); }
+
+void MacroAssembler::callC(const void* function) {
+  moveImmediate(Gpr::kRax, reinterpret_cast<uintptr_t>(function));
+  call(x86::rax);
+}
+
+void MacroAssembler::moveImmediate(Gpr result, uint64_t value) {
+  if (value <= UINT32_MAX) {
+    mov(reg32(result), static_cast<int32_t>(value));
+  } else {
+    mov(reg64(result), static_cast<int64_t>(value));
+  }
+}
+
+void MacroAssembler::loadClass(Gpr result, Gpr object) {
+  mov(reg32(result), objectField(object, Object::kClassOffset, 4));
+}
+
+void MacroAssembler::storeReference(const x86::Mem& slot, Gpr value) {
+  mov(slot, reg32(value));
+  markCard(slot);
+}
+
+void MacroAssembler::markCard(const x86::Mem& slot) {
+  lea(kScratch, slot);
+  shr(kScratch, barrier::kCardShift);
+  mov(x86::byte_ptr(kScratch, static_cast<int32_t>(compactAddress(barrier::cardTable))), barrier::kDirtyCard);
+}
+
+void MacroAssembler::jumpUnlessSubtype(Gpr sub, ClassOperand super, Label no) {
+  constexpr int32_t kDisplay = offsetof(Class, display);
+  if (super.constant != nullptr && super.constant->depth != Class::kSecondary) {
+    cmp(metadataField(sub, kDisplay + super.constant->depth * sizeof(Compact<Class>)),
+        addressImmediate(super.constant));
+    jne(no);
+    return;
+  }
+  Label yes = newLabel();
+  if (super.constant != nullptr) {
+    mov(kScratch32, static_cast<int32_t>(super.constant->hash));
+  } else {
+    // A secondary type looks at the word after the display, which is no class.
+    static_assert(offsetof(Class, secondarySupers) == kDisplay + sizeof(Class::display));
+    movzx(kScratch32, x86::byte_ptr(reg64(super.gpr), offsetof(Class, depth)));
+    cmp(x86::dword_ptr(reg64(sub), kScratch, 2, kDisplay), reg32(super.gpr));
+    short_().je(yes);
+    cmp(kScratch32, Class::kSecondary);
+    jne(no);
+    mov(kScratch32, metadataField(super.gpr, offsetof(Class, hash)));
+  }
+  x86::Mem table = metadataField(sub, offsetof(Class, secondarySupers));
+  Label probe = newLabel();
+  bind(probe);
+  and_(kScratch32, metadataField(sub, offsetof(Class, secondaryMask)));
+  add(kScratch32, table);
+  emit(x86::Inst::kIdCmp, x86::dword_ptr(kScratch), operandOf(super));
+  short_().je(yes);
+  cmp(x86::dword_ptr(kScratch), 0);
+  je(no);
+  this->sub(kScratch32, table);
+  add(kScratch32, sizeof(Compact<Class>));
+  jmp(probe);
+  bind(yes);
+}
+
+void MacroAssembler::claimWords(Gpr result, ClassOperand type, uint32_t words, Label slow) {
+  x86::Mem top = threadField(offsetof(Thread, allocation.top), 4);
+  mov(reg32(result), top);
+  if (words != 0) {
+    lea(kScratch32, x86::ptr(reg64(result), static_cast<int32_t>(words)));
+  } else {
+    add(kScratch32, reg32(result));
+  }
+  cmp(kScratch32, threadField(offsetof(Thread, allocation.end), 4));
+  ja(slow);
+  mov(top, kScratch32);
+  emit(x86::Inst::kIdMov, objectField(result, Object::kClassOffset, 4), operandOf(type));
+}
+
+void MacroAssembler::allocateInstance(Gpr result, ClassOperand type, Label slow) {
+  if (type.constant == nullptr) {
+    mov(kScratch32, metadataField(type.gpr, offsetof(Class, instanceSize)));
+    shr(kScratch32, kRefShift);
+  }
+  claimWords(result, type, type.constant != nullptr ? type.constant->instanceSize >> kRefShift : 0, slow);
+}
+
+void MacroAssembler::allocateArray(Gpr result, ClassOperand type, int elementShift, Gpr length, Label slow) {
+  cmp(reg32(length), kMaxInlineLength);
+  ja(slow);
+  lea(kScratch32, x86::ptr(uint64_t{Array::kDataOffset + kObjectAlignment - 1}, reg64(length), elementShift));
+  shr(kScratch32, kRefShift);
+  claimWords(result, type, 0, slow);
+  mov(objectField(result, Array::kLengthOffset, 4), reg32(length));
+}
+
+void MacroAssembler::allocateArray(Gpr result, const Class& type, int32_t length, Label slow) {
+  if (static_cast<uint32_t>(length) > kMaxInlineLength) {
+    jmp(slow);
+    return;
+  }
+  claimWords(result, type, Array::sizeFor(length, type.elementShift) >> kRefShift, slow);
+  mov(objectField(result, Array::kLengthOffset, 4), length);
+}
+
+void MacroAssembler::lockObject(Gpr object, Label slow) {
+  Label push = newLabel();
+  mov(kScratch32, lockStackSize());
+  cmp(kScratch32, LockStack::kCapacity);
+  jae(slow);
+  cmp(lockStackEntry(-1), reg32(object));
+  short_().je(push);
+  lock().bts(objectField(object, Object::kMarkOffset, 4), 0);
+  jc(slow);
+  bind(push);
+  mov(lockStackEntry(0), reg32(object));
+  inc(kScratch32);
+  mov(lockStackSize(), kScratch32);
+}
+
+void MacroAssembler::unlockObject(Gpr object, Label slow) {
+  Label pop = newLabel();
+  mov(kScratch32, lockStackSize());
+  cmp(lockStackEntry(-1), reg32(object));
+  jne(slow);
+  cmp(lockStackEntry(-2), reg32(object));
+  short_().je(pop);
+
+  // The exchange needs rax. It expects a thin lock, so it fails if a contender has inflated it.
+  x86::Mem markWord = objectField(object == Gpr::kRax ? kSecondScratchRegister : object, Object::kMarkOffset, 4);
+  mov(x86::r11, x86::rax);
+  mov(x86::eax, markWord);
+  and_(x86::eax, static_cast<int32_t>(~(mark::kInflated ^ mark::kThinLocked)));
+  lea(kScratch32, x86::ptr(x86::rax, -static_cast<int32_t>(mark::kThinLocked)));
+  lock().cmpxchg(markWord, kScratch32);
+  mov(x86::rax, x86::r11);
+  jne(slow);
+  bind(pop);
+  dec(lockStackSize());
+}
+
+void MacroAssembler::selectVirtual(uint32_t vtableIndex) {
+  loadClass(kMethodRegister, kArgumentRegisters[0]);
+  mov(reg32(kMethodRegister), metadataField(kMethodRegister, sizeof(Class) + vtableIndex * sizeof(Compact<Method>)));
+}
+
+void MacroAssembler::selectInterface(const CallTarget& target, Label miss) {
+  loadClass(kSecondScratchRegister, kArgumentRegisters[0]);
+  mov(reg32(kMethodRegister), addressImmediate(&target));
+  mov(kScratch32, metadataField(kSecondScratchRegister, offsetof(Class, interfaceCacheMask)));
+  and_(kScratch32, static_cast<int32_t>(target.index));
+  add(kScratch32, metadataField(kSecondScratchRegister, offsetof(Class, interfaceCache)));
+  cmp(metadataField(kScratchRegister, offsetof(InterfaceCacheEntry, key)), reg32(kMethodRegister));
+  jne(miss);
+  mov(reg32(kMethodRegister), metadataField(kScratchRegister, offsetof(InterfaceCacheEntry, method)));
+}
+
+void MacroAssembler::callMethod() { call(x86::qword_ptr(reg64(kMethodRegister), offsetof(Method, entry))); }
+
+void MacroAssembler::jumpIfPollNeeded(Label slow) {
+  cmp(x86::rsp, threadField(offsetof(Thread, stackLimit), 8));
+  jb(slow);
+}
+
+}  // namespace siphon
