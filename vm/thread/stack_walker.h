@@ -20,6 +20,9 @@ void forEachJavaFrame(Thread& thread, FunctionRef<bool(const JavaFrame&)> action
 /// The objects that each frame has locked, for thread dumps. `depth` counts frames as forEachJavaFrame() does.
 void forEachHeldLock(Thread& thread, FunctionRef<void(int depth, Object* object)> action);
 
+/// The object in a live local of the frame at `depth`, for access control. Null if the compiler has removed it.
+Object* referenceInLocal(Thread& thread, int depth, int local);
+
 /// Visits each reference slot of the thread's frames once, and sets seenOnStack in the compiled code that they run.
 /// So that a full collection can keep them alive, also reports what each physical frame runs: its method, and its
 /// compiled code or null. Touches no object and takes no lock that a stopped thread can hold.

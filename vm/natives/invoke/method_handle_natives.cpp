@@ -5,6 +5,7 @@
 #include <atomic>
 #include <string>
 
+#include "vm/natives/invoke/member_name.h"
 #include "vm/natives/native_table.h"
 #include "vm/object/java_string.h"
 #include "vm/object/mirror.h"
@@ -98,7 +99,7 @@ Result<void> init(Thread& thread, Handle<> self, Handle<> reflected) {
   // The library sees that `clazz` is still null, and makes an invoker.
   if (isSignaturePolymorphic(*method.holder, method.name())) return {};
   SIPHON_TRY(linkClass(thread, *method.holder));
-  fillMethod(self.get(), plainTargetFor(method, !method.isConstructor() && !method.isPrivate()), *method.holder);
+  setMemberNameMethod(self.get(), method);
   return {};
 }
 
@@ -275,6 +276,10 @@ constexpr BuiltinClass kClasses[] = {{"java/lang/invoke/MethodHandleNatives", kM
                                      {"java/lang/invoke/MethodHandle", kMethodHandle}};
 
 }  // namespace
+
+void setMemberNameMethod(Object* memberName, Method& method) {
+  fillMethod(memberName, plainTargetFor(method, !method.isConstructor() && !method.isPrivate()), *method.holder);
+}
 
 std::span<const BuiltinClass> methodHandleBuiltins() { return kClasses; }
 

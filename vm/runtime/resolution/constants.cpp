@@ -1,0 +1,93 @@
+// Classes and other loadable constants (JVMS 5.4.3.1, 5.4.3.5, 5.4.3.6).
+
+#include "vm/runtime/access.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/runtime/java_call.h"
+#include "vm/runtime/loader/class_loader.h"
+#include "vm/runtime/loader/class_loading.h"
+#include "vm/runtime/method_handles.h"
+#include "vm/runtime/resolution.h"
+#include "vm/runtime/resolution/constant_table.h"
+#include "vm/runtime/strings.h"
+
+namespace siphon {
+namespace {
+
+using classfile::Tag;
+
+/// No loader can find a hidden class, which is known to its own constants by the name in its bytes.
+bool namesItself(const Class& from, std::string_view name) {
+  return name == (from.isHidden ? from.name.substr(0, from.name.rfind('+')) : from.name);
+}
+
+bool hasSecurityManager() {
+  const Class& system = *known(KnownClass::kSystem);
+  static const Field* const field = system.findField("security", "Ljava/lang/SecurityManager;");
+  return system.mirror()->getObject(field->offset) != nullptr;
+}
+
+/// Lets a security manager refuse the package of a class to the code that names it.
+Result<void> checkPackageAccess(Thread& thread, const Class& from, const Class& target) {
+  // The manager's own code names classes too.
+  static thread_local bool checking = false;
+  if (from.loader()->isBoot() || !hasSecurityManager() || checking) return {};
+  const Class* element = &target;
+  while (element->isArray()) element = element->component;
+  const HandleScope scope(thread);
+  const Handle<> domain = thread.handle(from.mirror()->getObject(offsets.Class_protectionDomain));
+  if (domain.isNull() || element->isPrimitive) return {};
+  Method& check = *known(KnownClass::kClassLoader)
+                       ->findMethod("checkPackageAccess", "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V");
+  const Argument arguments[] = {from.loader()->javaHandle(), element->mirrorHandle(), domain};
+  checking = true;
+  const bool allowed = callMethod(thread, check, arguments).ok();
+  checking = false;
+  return allowed ? Result<void>() : Thrown{};
+}
+
+Result<Class*> loadNamedClass(Thread& thread, Class& from, std::string_view name) {
+  if (namesItself(from, name)) return &from;
+  Class* type = SIPHON_TRY(loadClass(thread, *from.loader(), name));
+  SIPHON_TRY(checkPackageAccess(thread, from, *type));
+  SIPHON_TRY(checkClassAccess(thread, from, *type));
+  return type;
+}
+
+const void* keepPrimitive(Class& from, Value value) { return &(*from.unit->make<Value>() = value); }
+
+Result<const void*> evaluate(Thread& thread, Class& from, uint16_t index) {
+  const classfile::ConstantPoolView& pool = from.constants;
+  const Tag tag = pool.tag(index);
+  if (tag == Tag::kInteger || tag == Tag::kFloat) return keepPrimitive(from, Value::ofInt(pool.intValue(index)));
+  if (tag == Tag::kLong || tag == Tag::kDouble) return keepPrimitive(from, Value::ofLong(pool.longValue(index)));
+  if (tag == Tag::kString) return from.unit->addRoot(SIPHON_TRY(internString(thread, pool.string(index))));
+
+  // A dynamic constant may be among its own arguments.
+  if (!thread.hasStackRoom()) return throwStackOverflow(thread);
+  const HandleScope scope(thread);
+  const Value value = SIPHON_TRY(evaluateInvokeConstant(thread, from, index));
+  if (tag == Tag::kDynamic && classfile::isPrimitive(classfile::basicTypeOf(pool.descriptorOf(index)))) {
+    return keepPrimitive(from, value);
+  }
+  return from.unit->addRoot(value.asObject());
+}
+
+}  // namespace
+
+Result<Class*> resolveClass(Thread& thread, Class& from, uint16_t index) {
+  return ResolvedConstants::of(from).outcome(index).resolve<Class>(
+      thread, *from.unit, [&] { return loadNamedClass(thread, from, from.constants.className(index)); });
+}
+
+Class* resolvedClassOrNull(const Class& from, uint16_t index) {
+  ResolvedConstants* table = from.linkState->constants.load(std::memory_order_acquire);
+  return table != nullptr ? table->outcome(index).valueOrNull<Class>() : nullptr;
+}
+
+Result<const void*> resolveConstant(Thread& thread, Class& from, uint16_t index) {
+  if (from.constants.tag(index) == Tag::kClass) return SIPHON_TRY(resolveClass(thread, from, index))->mirrorSlot.get();
+  return ResolvedConstants::of(from).outcome(index).resolve<const void>(thread, *from.unit,
+                                                                        [&] { return evaluate(thread, from, index); });
+}
+
+}  // namespace siphon
