@@ -1,0 +1,51 @@
+#include "vm/thread/physical_frame.h"
+
+#include <cstring>
+
+#include "vm/base/assert.h"
+
+namespace siphon {
+
+PhysicalFrame::PhysicalFrame(FrameAnchor anchor)
+    : anchor_(anchor), pc_(anchor.returnSlot[awaitsDeoptimization() ? 1 : 0]), blob_(CodeCache::find(pc_)) {
+  SIPHON_CHECK(blob_ != nullptr);
+}
+
+FrameAnchor PhysicalFrame::caller() const {
+  if (InterpreterFrame* frame = interpreted()) return {frame->returnSlot()};
+  if (CompiledMethod* code = compiled()) return {anchor_.returnSlot + 1 + code->frameSize / sizeof(Value)};
+  return *reinterpret_cast<const FrameAnchor*>(slots());
+}
+
+Value PhysicalFrame::read(const ValueLocation& location) const {
+  uint64_t bits = 0;
+  switch (location.kind) {
+    case ValueLocation::Kind::kDead:
+      break;
+    case ValueLocation::Kind::kRegister:
+      bits = anchor_.registers->gprs[location.payload];
+      break;
+    case ValueLocation::Kind::kFloatRegister:
+      bits = anchor_.registers->floats[location.payload];
+      break;
+    case ValueLocation::Kind::kStack:
+      bits = slots()[location.payload].bits;
+      break;
+    case ValueLocation::Kind::kConstant:
+      bits = location.payload;
+      break;
+    case ValueLocation::Kind::kObject:
+      std::memcpy(&bits, compiled()->objectSlot(location.payload), sizeof(Ref));
+      break;
+    case ValueLocation::Kind::kVirtual:
+      SIPHON_UNREACHABLE();
+  }
+  return {location.width == ValueLocation::Width::k64 ? bits : static_cast<uint32_t>(bits)};
+}
+
+void PhysicalFrame::deoptimizeLater() const {
+  anchor_.returnSlot[1] = pc_;
+  anchor_.returnSlot[0] = stubs.deoptimizeOnReturn;
+}
+
+}  // namespace siphon
