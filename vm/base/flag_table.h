@@ -19,8 +19,13 @@
   X(Int, MinHeapFreeRatio, 40, 0, 100, "Old grows until this share of it is free after a full collection")             \
   X(Int, MaxHeapFreeRatio, 70, 0, 100, "Old shrinks if more than this share of it is free after a full collection")    \
   X(Percent, MaxRAMPercentage, 25, 0, 100, "Default ceiling of the heap, as a share of memory")                        \
+  X(Percent, MinRAMPercentage, 50, 0, 100, "The same on a machine with under 250 MB")                                  \
+  X(Percent, InitialRAMPercentage, 0, 0, 100, "Default floor of the heap, as a share of memory")                       \
+  X(Size, MaxRAM, 0, 0, kNoLimit, "The memory that those shares are taken of")                                         \
+  X(Bool, HandlePromotionFailure, true, 0, 1, "Risk a young collection if past promotions would fit in old")           \
+  X(Int, SoftRefLRUPolicyMSPerMB, 1000, 0, 1 << 30, "Milliseconds that an unused soft reference lasts per free MB")    \
   X(Bool, DisableExplicitGC, false, 0, 1, "Ignore System.gc()")                                                        \
-  X(Int, CollectEvery, 0, 0, kNoLimit, "Stress: collect at every Nth allocation that leaves the fast path")            \
+  X(Int, CollectEvery, 0, 0, kNoLimit, "Stress: collect at every Nth allocation")                                      \
   X(Bool, VerifyHeap, false, 0, 1, "Check every reference before and after each collection")                           \
                                                                                                                        \
   /* Classes */                                                                                                        \

@@ -43,9 +43,11 @@ class Heap {
   /// Before the thread detaches.
   static void retireBuffer(Thread& thread);
 
+  /// Does nothing for kSystemGc under -XX:+DisableExplicitGC. Inside a SafepointScope or a critical section it cannot
+  /// wait for critical sections to end, and does nothing if there are any.
   static void collectFully(Thread& thread, GcCause cause, bool clearSoftReferences = false);
 
-  /// No object moves between these two. They nest.
+  /// No object moves between these two. They nest. Objects may move before enterCritical() returns.
   static void enterCritical(Thread& thread);
   static void exitCritical(Thread& thread);
 

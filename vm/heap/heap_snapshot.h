@@ -14,7 +14,14 @@ enum class GcCause : uint8_t {
   kHeapInspection,
   kHeapDump,
   kDiagnosticCommand,
+  kStress,  // -XX:CollectEvery
 };
+
+/// Why an object went to the old generation.
+enum class PromotionRule : uint8_t { kAge, kDynamicAge, kOverflow, kPretenured, kCount };
+
+/// kSurvivor is the survivor space that holds objects.
+enum class MemoryPool : uint8_t { kEden, kSurvivor, kOld, kMetaspace, kClassSpace, kCount };
 
 /// HotSpot's words: "No GC", "Allocation Failure", "System.gc()" and so on.
 std::string_view gcCauseName(GcCause cause);
@@ -52,6 +59,10 @@ struct HeapSnapshot {
   GcCause currentCause = GcCause::kNone;
   int tenuringThreshold = 0;
   uint64_t desiredSurvivorSize = 0;
+  /// Since the start, by PromotionRule.
+  uint64_t promotedBytes[static_cast<int>(PromotionRule::kCount)] = {};
+
+  const SpaceUsage& pool(MemoryPool which) const;
 
   const SpaceUsage& from() const { return survivors[fromIndex]; }
   const SpaceUsage& to() const { return survivors[1 - fromIndex]; }
@@ -63,6 +74,17 @@ struct HeapSnapshot {
 
 /// For any thread, attached or not. Stops no thread and waits for no collection: during one it shows the state before.
 HeapSnapshot takeHeapSnapshot();
+
+struct CollectionRecord {
+  HeapSnapshot before;
+  HeapSnapshot after;
+};
+
+/// The last full or young collection; all zeros if there has been none.
+CollectionRecord lastCollection(bool full);
+/// The most that has been used, and the largest capacity.
+SpaceUsage peakUsage(MemoryPool pool);
+void resetPeakUsage(MemoryPool pool);
 
 /// Has `listener` called after each collection, by the thread that collected, once the other threads run again.
 /// It must not touch the heap. Registered while the VM starts.

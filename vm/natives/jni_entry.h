@@ -25,7 +25,8 @@ namespace jni_detail {
 template <typename To, typename T>
 To toJni(Thread& thread, T value) {
   if constexpr (std::is_convertible_v<T, const Object*>) {
-    return reinterpret_cast<To>(thread.handle(static_cast<Object*>(value)).slot());
+    const Object* object = value;
+    return reinterpret_cast<To>(object != nullptr ? thread.handles.pushLocal(object) : nullptr);
   } else {
     return static_cast<To>(value);
   }

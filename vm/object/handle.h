@@ -48,7 +48,10 @@ class HandleArea {
     *position_.top = Ref::to(object);
     return position_.top++;
   }
-  /// Frees one slot early. A loop that makes and releases slots runs in bounded space.
+  /// For JNI local references: as push(), but takes a released slot if there is one. A loop that makes slots in this
+  /// way and releases them runs in bounded space.
+  Ref* pushLocal(const Object* object) { return released_ == nullptr ? push(object) : reuseOrPush(object); }
+  /// Frees one slot early, whatever scopes have been opened since. Ignores a slot that is not in this area.
   void release(Ref* slot);
   bool contains(const Ref* slot) const;
 
@@ -61,11 +64,17 @@ class HandleArea {
   void visitRoots(RootVisitor visit);
 
  private:
+  struct Released;
+
+  Ref* reuseOrPush(const Object* object);
   void grow();
   void shrinkTo(Position position);
 
   Position position_;
   Chunk* chunk_ = nullptr;
+  /// Kept so that a scope at a chunk's edge does not allocate each time.
+  Chunk* spare_ = nullptr;
+  Released* released_ = nullptr;
 };
 
 /// Root slots with no scope: JNI global references and the VM's own. Safe for any running thread.

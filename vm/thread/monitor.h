@@ -20,6 +20,12 @@ WaitResult monitorWait(Thread& thread, Handle<> object, int64_t millis);
 /// False if the thread does not own it.
 bool monitorNotify(Thread& thread, Object* object, bool all);
 
+/// Unlocks all that the thread holds, as JNI asks of a thread that detaches.
+void releaseAllMonitors(Thread& thread);
+
+/// At a safepoint. Null if the object is not locked. Thread::blockedOn and waitingOn say who wants it.
+Thread* monitorOwner(const Object* object);
+
 /// Never blocks or collects.
 int32_t identityHash(Thread& thread, Object* object);
 

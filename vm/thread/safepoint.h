@@ -13,7 +13,10 @@ class SafepointScope {
   ~SafepointScope();
 };
 
-/// At a safepoint.
+/// Whether the thread is inside a SafepointScope of its own.
+bool holdsSafepoint(const Thread& thread);
+
+/// At a safepoint, or inside withThreadListLocked(). In the order of attaching.
 void forEachThread(FunctionRef<void(Thread&)> action);
 /// Without a safepoint, for a running thread: no thread is attached or detached meanwhile. `action` must not block.
 void withThreadListLocked(FunctionRef<void()> action);

@@ -5,6 +5,7 @@
 
 #include "vm/code/calling_convention.h"
 #include "vm/object/handle.h"
+#include "vm/thread/futex.h"
 
 namespace siphon {
 
@@ -50,6 +51,12 @@ struct LockStack {
   uint32_t size = 0;
 };
 
+/// How often and how long a thread has been held up in one way. Written by that thread alone.
+struct StallTotals {
+  std::atomic<int64_t> count = 0;
+  std::atomic<int64_t> nanos = 0;
+};
+
 /// A thread that may touch the heap: a Java thread, an attached native thread, or a compiler thread.
 class Thread {
  public:
@@ -61,7 +68,7 @@ class Thread {
   static Thread* current() { return current_; }
   /// Makes the calling OS thread a running Thread, after any safepoint has ended. It has no Java object yet.
   static Thread& attach();
-  /// Ends and deletes the calling thread's Thread.
+  /// Releases the monitors that the calling thread still holds, and ends and deletes its Thread.
   void detach();
 
   // Generated code reads these by offset.
@@ -104,8 +111,22 @@ class Thread {
       stopAtSafepoint();
   }
   /// Leaves the running state, and comes back to it. See StateScope.
-  void leaveRunning(ThreadState next);
-  void resumeRunning();
+  void leaveRunning(ThreadState next) {
+    // Without a fence this can miss a request made at this instant; the requester's wait is timed for that reason.
+    state.store(next, std::memory_order_release);
+    if (stackLimit.load(std::memory_order_relaxed) == kPoisonedLimit) [[unlikely]]
+      reportStopped();
+  }
+  void resumeRunning() {
+    state.store(ThreadState::kRunning, std::memory_order_seq_cst);
+    if (stackLimit.load(std::memory_order_seq_cst) == kPoisonedLimit) [[unlikely]]
+      stopAtSafepoint();
+  }
+  /// Writes java.lang.Thread.threadStatus, if there is a Java object. For any running thread.
+  void setStatus(ThreadStatus status) const;
+  /// Whether the Java object's interrupt is set; takeInterrupt() also clears it. The thread is running.
+  bool isInterrupted() const;
+  bool takeInterrupt() const;
 
   /// What stackLimit is when it is not poisoned.
   uintptr_t realStackLimit() const { return realStackLimit_; }
@@ -126,8 +147,36 @@ class Thread {
   uintptr_t stackEnd = 0;
   uintptr_t stackBase = 0;
 
+  // For thread dumps and management; see also monitorOwner().
+
+  /// The object whose monitor it is trying to enter, also after a notify; or null.
+  Ref blockedOn;
+  /// The object that it is in Object.wait() on, until it has the monitor again; or null.
+  Ref waitingOn;
+  /// Blocked on a monitor; in wait, park or sleep.
+  StallTotals blocked, waited;
+  /// Bytes that it has allocated.
+  uint64_t allocatedBytes() const {
+    return claimedBytes.load(std::memory_order_relaxed) - (uint64_t{allocation.end - allocation.top} << kRefShift);
+  }
+
+  // Of monitors and parking.
+
+  WakeSignal parkPermit;
+  /// Ends a wait or a sleep.
+  WakeSignal wakeUp;
+  uint32_t inflatedMonitorsHeld = 0;
+  uint32_t hashSeed = 0;
+
+  // The heap's.
+
+  /// Bytes taken from the heap, with all of the current buffer.
+  std::atomic<uint64_t> claimedBytes = 0;
+  uint32_t criticalDepth = 0;
+
  private:
   void stopAtSafepoint();
+  static void reportStopped();
 
   static inline thread_local Thread* current_ = nullptr;
 

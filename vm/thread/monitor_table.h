@@ -1,0 +1,23 @@
+#pragma once
+
+#include "vm/thread/inflated_monitor.h"
+
+namespace siphon {
+
+/// The monitors of all objects whose lock bits are mark::kInflated, found by identity hash. Monitors go away only in
+/// collections, so a pointer to one is good for as long as a raw pointer to an object.
+class MonitorTable {
+ public:
+  /// Of an object that has been seen to be inflated. Takes no lock.
+  static InflatedMonitor& find(const Object* object);
+  /// The object's monitor, made now if it has none. Never blocks or collects.
+  static InflatedMonitor& inflate(Thread& thread, Object* object);
+  /// `action` must not inflate.
+  static void forEach(FunctionRef<void(InflatedMonitor&)> action);
+
+  /// Starts a collection: frees the idle monitors, so that the table keeps alive only objects that threads use.
+  static void deflateIdle();
+  static void visitRoots(RootVisitor visit);
+};
+
+}  // namespace siphon

@@ -1,0 +1,80 @@
+#include "vm/thread/thread.h"
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include <utility>
+
+#include "vm/base/assert.h"
+#include "vm/object/known.h"
+#include "vm/thread/monitor.h"
+#include "vm/thread/thread_list.h"
+
+namespace siphon {
+namespace {
+
+constinit std::atomic<uint64_t> nextThreadId = 1;
+
+void findStack(Thread& thread) {
+  pthread_attr_t attributes;
+  void* lowest = nullptr;
+  size_t size = 0;
+  SIPHON_CHECK(pthread_getattr_np(pthread_self(), &attributes) == 0);
+  pthread_attr_getstack(&attributes, &lowest, &size);
+  pthread_attr_destroy(&attributes);
+  thread.stackEnd = reinterpret_cast<uintptr_t>(lowest);
+  thread.stackBase = thread.stackEnd + size;
+}
+
+std::atomic_ref<bool> interruptFlag(const Object* javaThread) {
+  return std::atomic_ref(*javaThread->addressAt<bool>(offsets.Thread_interrupted));
+}
+
+}  // namespace
+
+Thread& Thread::attach() {
+  SIPHON_ASSERT(current_ == nullptr);
+  auto* thread = new Thread();
+  thread->id = nextThreadId++;
+  thread->osThreadId = gettid();
+  // Odd, so never zero; the factor spreads neighbouring ids apart.
+  thread->hashSeed = static_cast<uint32_t>(thread->id * 0x9E3779B9) | 1;
+  findStack(*thread);
+  thread->realStackLimit_ = thread->stackEnd + kStackReserve;
+  thread->stackLimit = thread->realStackLimit_;
+  thread->state = ThreadState::kRunning;
+  addToThreadList(*thread);
+  return *(current_ = thread);
+}
+
+void Thread::detach() {
+  SIPHON_ASSERT(current_ == this && state == ThreadState::kRunning);
+  releaseAllMonitors(*this);
+  removeFromThreadList(*this);
+  current_ = nullptr;
+  delete this;
+}
+
+void Thread::setRealStackLimit(uintptr_t limit) {
+  // A poisoned limit stays, and the next poll installs the new one.
+  uintptr_t previous = std::exchange(realStackLimit_, limit);
+  stackLimit.compare_exchange_strong(previous, limit);
+}
+
+void Thread::setStatus(ThreadStatus status) const {
+  if (javaThread.isNull()) return;
+  std::atomic_ref(*javaThread.get()->addressAt<ThreadStatus>(offsets.Thread_threadStatus))
+      .store(status, std::memory_order_release);
+}
+
+bool Thread::isInterrupted() const { return !javaThread.isNull() && interruptFlag(javaThread.get()).load(); }
+
+bool Thread::takeInterrupt() const { return isInterrupted() && interruptFlag(javaThread.get()).exchange(false); }
+
+void Thread::visitRoots(RootVisitor visit) {
+  for (Ref* slot : {&pendingException, &javaThread, &blockedOn, &waitingOn}) visit(slot);
+  for (uint32_t i = 0; i < lockStack.size; i++) visit(&lockStack.entries[i]);
+  handles.visitRoots(visit);
+}
+
+}  // namespace siphon
