@@ -55,8 +55,8 @@ std::string JImage::Resource::name() const {
   return text;
 }
 
-std::optional<JImage> JImage::open(const std::string& path, std::string& error) {
-  std::optional<MappedFile> file = MappedFile::open(path, error);
+std::optional<JImage> JImage::open(const std::string& path, std::string& error, void* preferredAddress) {
+  std::optional<MappedFile> file = MappedFile::open(path, error, preferredAddress);
   if (!file) return std::nullopt;
   JImage image(std::move(*file));
   const Bytes bytes = image.mapping();

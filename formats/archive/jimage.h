@@ -28,7 +28,7 @@ class JImage {
     std::string name() const;
   };
 
-  static std::optional<JImage> open(const std::string& path, std::string& error);
+  static std::optional<JImage> open(const std::string& path, std::string& error, void* preferredAddress = nullptr);
 
   /// find("java.base", "java/lang/Object.class")
   std::optional<Resource> find(std::string_view module, std::string_view name) const;

@@ -12,7 +12,7 @@ namespace siphon::archive {
 
 void MappedFile::Unmap::operator()(uint8_t* start) const { munmap(start, size); }
 
-std::optional<MappedFile> MappedFile::open(const std::string& path, std::string& error) {
+std::optional<MappedFile> MappedFile::open(const std::string& path, std::string& error, void* preferredAddress) {
   // Without O_NONBLOCK, opening a named pipe waits for a writer.
   const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   struct stat status{};
@@ -23,7 +23,7 @@ std::optional<MappedFile> MappedFile::open(const std::string& path, std::string&
     error = "Not a regular file";
   } else {
     const auto size = static_cast<size_t>(status.st_size);
-    void* start = size == 0 ? nullptr : mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    void* start = size == 0 ? nullptr : mmap(preferredAddress, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
     if (start == MAP_FAILED) {
       error = std::generic_category().message(errno);
     } else {

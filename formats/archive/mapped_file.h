@@ -15,7 +15,8 @@ using Bytes = std::span<const uint8_t>;
 class MappedFile {
  public:
   /// On failure, `error` has the cause, such as "No such file or directory".
-  static std::optional<MappedFile> open(const std::string& path, std::string& error);
+  /// The mapping is at `preferredAddress` if that is free.
+  static std::optional<MappedFile> open(const std::string& path, std::string& error, void* preferredAddress = nullptr);
 
   Bytes bytes() const { return {start_.get(), start_.get_deleter().size}; }
   int64_t modifiedMillis() const { return modifiedMillis_; }

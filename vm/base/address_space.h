@@ -28,6 +28,8 @@ inline constexpr Placement kCardTablePlacement{1 * kGB + 512 * kMB, 2 * kGB};
 /// Addresses of metadata and code are 32-bit immediates.
 inline constexpr Placement kMetaspacePlacement{2 * kGB, 4 * kGB};
 inline constexpr Placement kCodePlacement{3 * kGB + 512 * kMB, 4 * kGB};
+/// Where the JDK's module image is mapped if it can be, so that its bytecodes have 32-bit addresses too.
+inline constexpr uintptr_t kModuleImageAddress = 3 * kGB + 128 * kMB;
 /// References are 32 bits, shifted by 3. The last gigabyte stays free so that inline allocation cannot wrap.
 inline constexpr Placement kHeapPlacement{4 * kGB, 31 * kGB};
 

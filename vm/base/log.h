@@ -13,6 +13,14 @@ inline constinit bool enabledLogTags[static_cast<size_t>(LogTag::kCount)] = {};
 
 inline bool isLogging(LogTag tag) { return enabledLogTags[static_cast<size_t>(tag)]; }
 
+/// As -Xlog and the log's lines name it: `class,load`.
+std::string_view logTagName(LogTag tag);
+/// `info` or `debug`.
+std::string_view logTagLevel(LogTag tag);
+/// Sends a tag's lines to an open file, in place of standard output. While the VM starts.
+void setLogOutput(LogTag tag, int descriptor);
+int logOutput(LogTag tag);
+
 /// Writes one line in HotSpot's form: `[0.012s][info][class,load] text`.
 void writeLogLine(LogTag tag, std::string_view text);
 

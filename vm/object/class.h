@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "formats/classfile/attributes.h"
 #include "formats/classfile/constant_pool.h"
 #include "vm/object/field.h"
 #include "vm/object/handle.h"
@@ -44,6 +45,13 @@ struct RefRun {
 struct alignas(8) InterfaceCacheEntry {
   Compact<const CallTarget> key;
   Compact<Method> method;
+};
+
+/// Finds a class's fields or methods by Member::hash: an open-addressed table of their positions plus one. A class
+/// with few of them has none.
+struct MemberIndex {
+  Compact<uint16_t> slots;
+  uint32_t mask;
 };
 
 /// A class, interface, array class or primitive type. Its vtable follows it in memory.
@@ -95,6 +103,9 @@ struct Class {
   std::span<const RefRun> refRuns;
   /// In the mirror.
   RefRun staticRefs;
+  /// Offsets of an unused byte, two bytes and four bytes in an instance, for a subclass's fields; 0 where there is
+  /// none.
+  uint32_t fieldGaps[3];
 
   /// In internal form: `java/lang/String`, `[I`, `int`. A hidden class's ends in `+0x...`. NUL follows it.
   std::string_view name;
@@ -102,6 +113,8 @@ struct Class {
   uint16_t accessFlags;
   uint16_t majorVersion;
   uint16_t vtableLength;
+  /// Its own entry in `constants`. That of a hidden class means the class itself, whatever its text.
+  uint16_t thisClassIndex;
   bool isHidden : 1;
   bool isRecord : 1;
   bool isPrimitive : 1;
@@ -116,6 +129,8 @@ struct Class {
   /// Declared ones in class-file order; injected fields come last.
   std::span<Field> fields;
   std::span<Method> methods;
+  MemberIndex fieldIndex;
+  MemberIndex methodIndex;
 
   /// The class file, in memory that lives as long as the class.
   std::span<const uint8_t> bytes;
@@ -124,6 +139,7 @@ struct Class {
   uint32_t attributesOffset;
   /// The runtime's: resolved constants, errors to repeat, the nest host, who initialises.
   Compact<struct LinkState> linkState;
+  Compact<Class> nextInUnit;
 
   Compact<Method>* vtable() const { return reinterpret_cast<Compact<Method>*>(const_cast<Class*>(this) + 1); }
   Object* mirror() const { return mirrorSlot->get(); }
@@ -145,6 +161,15 @@ struct Class {
   /// Declared in this very class.
   Method* findMethod(std::string_view name, std::string_view descriptor) const;
   Field* findField(std::string_view name, std::string_view descriptor) const;
+  /// With the name and descriptor of another class's method.
+  Method* findMethodLike(const Member& other) const;
+  /// Once `fields` and `methods` are complete.
+  void indexMembers();
+
+  /// The class's own; none for arrays and primitive types.
+  classfile::Attributes attributes() const;
+  /// Those of one of its fields or methods; none for a member that the VM made.
+  classfile::Attributes attributesOf(const Member& member) const;
 
   /// As Class.getName() has it: `java.lang.String`, `[I`, `Foo$$Lambda$1/0x...`.
   std::string externalName() const;
@@ -153,5 +178,8 @@ struct Class {
   /// As Class.getModifiers() has them.
   int modifiers() const;
 };
+
+/// Class::hash for a class of this name.
+uint32_t classNameHash(std::string_view name);
 
 }  // namespace siphon

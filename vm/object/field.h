@@ -39,6 +39,7 @@ struct Field : Member {
   BasicType type;
   bool isStable : 1;    // @Stable, in a trusted class.
   bool isInjected : 1;  // Added by the VM; hidden from reflection and resolution.
+  bool hasConstantValue : 1;
   /// In the instance or, for a static field, in the holder's mirror.
   uint32_t offset;
 

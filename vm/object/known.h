@@ -106,6 +106,10 @@ struct Class;
   X(Class, name)                       \
   X(Class, classData)                  \
                                        \
+  X(ClassLoader, parent)               \
+  X(ClassLoader, nameAndId)            \
+  X(ClassLoader, parallelLockMap)      \
+                                       \
   X(Thread, eetop)                     \
   X(Thread, threadStatus)              \
   X(Thread, interrupted)               \

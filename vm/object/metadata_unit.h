@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <new>
 #include <span>
+#include <string_view>
 
 #include "vm/base/address_space.h"
 #include "vm/object/ref.h"
@@ -22,12 +23,16 @@ class MetadataUnit {
   static MetadataUnit* create(ClassLoader* loader, bool permanent);
   /// Frees the unit's memory whole. At a safepoint, after everything has let go of it.
   static void destroy(MetadataUnit* unit);
-  /// At a safepoint. The callback may destroy the unit that it is given.
+  /// For a running thread. At a safepoint, the callback may destroy the unit that it is given.
   static void forEach(FunctionRef<void(MetadataUnit&)> action);
 
   /// Zeroed, 8-aligned memory below 4 GB. Safe for any thread; never collects, never fails. Limits on Metaspace are
   /// enforced when a class is defined.
   void* allocate(size_t bytes);
+  /// The same, but counted as class space.
+  void* allocateClassSpace(size_t bytes);
+  /// A copy with a NUL after it.
+  std::string_view copyText(std::string_view text);
   template <typename T>
   T* make() {
     return new (allocate(sizeof(T))) T();
@@ -52,7 +57,11 @@ class MetadataUnit {
   void forEachClass(FunctionRef<void(Class&)> action) const;
 
   ClassLoader* loader() const { return loader_; }
+  /// For a loader that lives in its own unit, and so comes after it.
+  void setLoader(ClassLoader& loader) { loader_ = &loader; }
   bool isPermanent() const { return permanent_; }
+  /// From marking until the end of that collection.
+  bool isDead() const { return !marked && !permanent_ && holder != nullptr; }
   size_t usedBytes() const;
 
   /// One of the roots: the loader object, or the hidden class's mirror. Whoever keeps it alive keeps the unit alive.
@@ -80,5 +89,7 @@ struct MetaspaceUsage {
 
 bool initializeMetaspace();
 MetaspaceUsage metaspaceUsage();
+/// Gives the memory of destroyed units back to the system.
+void trimMetaspace();
 
 }  // namespace siphon

@@ -23,6 +23,8 @@ struct VmOptions {
   /// All that JVM_GetProperties returns, the VM's own too, in order.
   std::vector<std::pair<std::string, std::string>> properties;
   std::vector<std::string> bootClassPathAppend;
+  /// --patch-module: a module's name, and one folder or jar that is searched before it.
+  std::vector<std::pair<std::string, std::string>> modulePatches;
   bool enablePreview = false;
 
   bool userAssertions = false;

@@ -10,8 +10,8 @@ namespace siphon {
 
 /// The classes for which one loader is recorded as initiating, by name. Holds no array classes.
 ///
-/// Readers take no lock. Writers hold classTableMutex(). A table that has been outgrown stays in the loader's unit,
-/// since a reader may still be in it.
+/// Readers take no lock. Writers hold that of class_table.cpp. A table that has been outgrown stays in the loader's
+/// unit, since a reader may still be in it.
 class ClassDictionary {
  public:
   Class* find(std::string_view name) const;

@@ -12,6 +12,9 @@
 // array classes are descriptors.
 namespace siphon {
 
+/// The first step of the boot: the classes of mirrors, strings and primitive types, and their mirrors.
+Result<void> loadCoreClasses(Thread& thread);
+
 ClassLoader& bootLoader();
 /// The VM's side of a java.lang.ClassLoader, made on first use. Null is the boot loader. Never collects.
 ClassLoader& loaderOf(Object* javaLoader);
@@ -34,13 +37,15 @@ Result<Class*> loadDescriptorClass(Thread& thread, ClassLoader& loader, std::str
 Result<Class*> arrayClassOf(Thread& thread, Class& component);
 
 struct ClassDefinition {
-  /// Copied; outside the heap.
+  /// Outside the heap. Copied, unless they lie in the module image.
   std::span<const uint8_t> bytes;
   /// Empty takes the name in the bytes.
   std::string_view name;
   /// For -verbose:class.
   std::string_view source;
   Handle<> protectionDomain;
+  /// The boot loader has found it by name. Threads may do so at the same time, and all get the first one's class.
+  bool isFromBootPath = false;
 
   // As Lookup.defineClass() and defineHiddenClass() ask.
   Class* lookupClass = nullptr;

@@ -12,4 +12,7 @@ namespace siphon {
 /// the loaders already disagree, or nothing. Cheap when the loaders are the same.
 std::string_view imposeLoaderConstraints(std::string_view descriptor, ClassLoader& first, ClassLoader& second);
 
+/// False if no two loaders can disagree on a descriptor.
+bool needsLoaderConstraints(std::string_view descriptor);
+
 }  // namespace siphon

@@ -1,0 +1,110 @@
+// The order in which the VM and the class library come up.
+#include "launch/boot.h"
+
+#include <cstdio>
+
+#include "launch/flag_options.h"
+#include "vm/base/flags.h"
+#include "vm/base/statistics.h"
+#include "vm/code/code_cache.h"
+#include "vm/interpreter/interpreter.h"
+#include "vm/natives/natives.h"
+#include "vm/object/java_string.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/runtime/java_call.h"
+#include "vm/runtime/java_thread.h"
+#include "vm/runtime/loader/boot_class_path.h"
+#include "vm/runtime/loader/class_loading.h"
+#include "vm/runtime/loader/class_unloading.h"
+
+namespace siphon::launch {
+namespace {
+
+constexpr int kFailedStart = 1;
+
+[[noreturn]] void failStart(std::string_view cause) {
+  fmt::print("Error occurred during initialization of VM\n{}\n", cause);
+  haltVm(kFailedStart);
+}
+
+void require(const std::string& failure) {
+  if (!failure.empty()) failStart(failure);
+}
+
+/// The library may not be able to print yet.
+std::string describe(const Object* exception) {
+  const auto* message = exception->getObject<String>(offsets.Throwable_detailMessage);
+  const Object* cause = exception->getObject(offsets.Throwable_cause);
+  return exception->type()->externalName() + (message != nullptr ? ": " + message->toUtf8() : "") +
+         (cause != nullptr && cause != exception ? "\nCaused by: " + describe(cause) : "");
+}
+
+void startMachinery() {
+  if (!initializeMetaspace()) failStart("Could not reserve space for class metadata below 4 GB");
+  require(openBootClassPath());
+  if (!CodeCache::initialize()) failStart("Could not reserve enough space for code cache");
+  require(Heap::initialize(classUnloader()));
+  if (flags.PrintFlagsFinal) printFlags();
+  generateInterpreter();
+  require(initializeNatives());
+  installSignalHandlers();
+}
+
+Result<void> initializeKnown(Thread& thread, std::initializer_list<KnownClass> ids) {
+  for (const KnownClass id : ids) SIPHON_TRY(initializeClass(thread, *SIPHON_TRY(loadKnown(thread, id))));
+  return {};
+}
+
+void setStatic(const Class& type, std::string_view name, std::string_view descriptor, int32_t value) {
+  const Field* field = type.findField(name, descriptor);
+  if (field == nullptr) fatal("{} of this class library has no field {}", type.name, name);
+  type.mirror()->setValue(field->offset, field->type, Value::ofInt(value));
+}
+
+/// Its initialiser stores zeros, for the VM to replace.
+Result<void> describeMachine(Thread& thread) {
+  Class& type = *SIPHON_TRY(loadClass(thread, bootLoader(), "jdk/internal/misc/UnsafeConstants"));
+  SIPHON_TRY(initializeClass(thread, type));
+  setStatic(type, "ADDRESS_SIZE0", "I", sizeof(void*));
+  setStatic(type, "PAGE_SIZE", "I", kPageSize);
+  setStatic(type, "UNALIGNED_ACCESS", "Z", 1);
+  return {};
+}
+
+Result<void> startCoreLibrary(Thread& thread) {
+  using enum KnownClass;
+  SIPHON_TRY(loadCoreClasses(thread));
+  // The VM reads the fields of these without asking whether they have been loaded.
+  for (const KnownClass id : {kThread, kThrowable, kModule, kSoftReference}) SIPHON_TRY(loadKnown(thread, id));
+  SIPHON_TRY(initializeKnown(thread, {kString, kSystem, kClass}));
+  SIPHON_TRY(describeMachine(thread));
+  SIPHON_TRY(createMainThread(thread));
+  SIPHON_TRY(initializeKnown(thread, {kModule, kReflectMethod, kFinalizer}));
+  SIPHON_TRY(callStatic(thread, *known(kSystem), "initPhase1", "()V"));
+  return preallocateErrors(thread);
+}
+
+Result<void> startLibrary(Thread& thread) {
+  SIPHON_TRY(startCoreLibrary(thread));
+  SIPHON_TRY(startSignalDispatch(thread, [](Thread&) {}));
+  Class& system = *known(KnownClass::kSystem);
+  // This phase prints its own failure: to standard output, and without a stack trace.
+  if (SIPHON_TRY(callStatic(thread, system, "initPhase2", "(ZZ)I", {false, false})).asInt() != 0) haltVm(kFailedStart);
+  SIPHON_TRY(callStatic(thread, system, "initPhase3", "()V"));
+  return {};
+}
+
+}  // namespace
+
+Thread& bootVm() {
+  startMachinery();
+  Thread& thread = Thread::attach();
+  thread.jniFunctions = jniFunctionTable;
+  const HandleScope scope(thread);
+  if (!startLibrary(thread).ok()) failStart(describe(thread.takeException()));
+  if (!startLimitingMetaspace()) failStart("OutOfMemoryError: Metaspace");
+  statistics.bootedWallMillis = wallClockMillis();
+  return thread;
+}
+
+}  // namespace siphon::launch
