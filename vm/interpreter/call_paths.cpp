@@ -70,13 +70,6 @@ Result<void> prepareNative(Thread& thread, Method& method) {
   return {};
 }
 
-/// Selection has the message for a virtual call. What it lets pass was an invokespecial.
-Result<void> throwAbstractMethod(Thread& thread, Method& method) {
-  InvokeKind kind = method.holder->isInterface() ? InvokeKind::kInterface : InvokeKind::kVirtual;
-  SIPHON_TRY(selectMethod(thread, callTargetFor(method, kind), *thread.arguments[0].asObject()->type()));
-  return throwNew(thread, KnownClass::kAbstractMethodError, "'{}'", method.externalName());
-}
-
 Result<Method*> selectCallee(Thread& thread, const CallTarget& target) {
   if (target.kind == CallTarget::Kind::kStatic) {
     SIPHON_TRY(initializeClass(thread, *target.method->holder));
@@ -99,7 +92,7 @@ Method* prepareFirstCall(Thread& thread, Method& method) {
       (void)prepareNative(thread, method);
       break;
     case MethodKind::kAbstract:
-      (void)throwAbstractMethod(thread, method);
+      (void)throwAbstractMethod(thread, method, &method, *thread.arguments[0].asObject()->type());
       break;
     case MethodKind::kInvokeBasic:
       setFirstEntry(method, entries.invokeBasic);

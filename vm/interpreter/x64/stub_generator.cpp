@@ -124,13 +124,13 @@ class StubGenerator : public RoutineAssembler {
   void emitInvokeInterface() {
     invokeInterface_ = beginRoutine("invokeInterface", &stubs.invokeInterface);
     loadClass(Gpr::kR11, kReceiver);
-    mov(r12d, SIPHON_MEMBER(r11, Class, interfaceCacheMask));
-    mov(r11d, SIPHON_MEMBER(r11, Class, interfaceCache));
     mov(r10d, SIPHON_MEMBER(rax, CallTarget, index));
     Label probe = newLabel();
     bind(probe);
-    and_(r10d, r12d);
-    mov(r13, qword_ptr(r11, r10));
+    // The mask is read each time: one that has just been outgrown may cover only full slots.
+    and_(r10d, SIPHON_MEMBER(r11, Class, interfaceCacheMask));
+    mov(r12d, SIPHON_MEMBER(r11, Class, interfaceCache));
+    mov(r13, qword_ptr(r12, r10));
     cmp(r13d, eax);
     jne(outOfLine([this, probe] {
       add(r10d, sizeof(InterfaceCacheEntry));
