@@ -35,6 +35,14 @@ int reportCompiledLocks(const PhysicalFrame& frame, int depth, LockAction action
   return static_cast<int>(state.scopes.size());
 }
 
+Value readLocal(const PhysicalFrame& frame, const InlineFrame& scope, int local) {
+  size_t callers = 0;
+  for (std::optional caller = scope.caller(); caller; caller = caller->caller()) callers++;
+  const FrameState state = decodeFrameState(frame.compiled()->safepointData(), frame.safepoint());
+  const ValueLocation& location = state.scopes[callers].locals[local];
+  return location.kind != ValueLocation::Kind::kVirtual ? frame.read(location) : Value{};
+}
+
 void visitInterpretedRoots(InterpreterFrame& frame, RootVisitor visit) {
   forEachReferenceSlot(frame, [&](uint32_t slot) { visit(frame.slots()[slot].refSlot()); });
   for (uint32_t i = 0; i < frame.lockCount; i++) visit(&frame.lock(i));
@@ -73,6 +81,22 @@ void forEachHeldLock(Thread& thread, FunctionRef<void(int depth, Object* object)
     }
     return true;
   });
+}
+
+Object* referenceInLocal(Thread& thread, int depth, int local) {
+  Value value;
+  forEachPhysicalFrame(thread, [&](const PhysicalFrame& frame) {
+    if (InterpreterFrame* interpreted = frame.interpreted()) {
+      if (depth == 0) value = interpreted->slots()[local];
+      return --depth >= 0;
+    }
+    for (std::optional scope = innermostFrame(frame.compiled()->safepointData(), frame.safepoint()); scope;
+         scope = scope->caller()) {
+      if (depth-- == 0) value = readLocal(frame, *scope, local);
+    }
+    return depth >= 0;
+  });
+  return value.asObject();
 }
 
 void visitFrameRoots(Thread& thread, RootVisitor visit, FunctionRef<void(Method&, CompiledMethod*)> running) {
