@@ -43,7 +43,6 @@
   X(Size, MaxDirectMemorySize, 0, 0, kNoLimit, "Ceiling of direct byte buffers; by default that of the heap")          \
   X(Bool, UseContainerSupport, true, 0, 1, "Respect the memory and processor limits of control groups")                \
   X(Int, ActiveProcessorCount, -1, -1, 1 << 20, "Processors to assume, in place of those found")                       \
-  X(Size, MaxRAM, 0, 0, kNoLimit, "Memory to assume when sizing the heap, in place of that found")                     \
   X(Bool, IgnoreUnrecognizedVMOptions, false, 0, 1, "Pass over unknown options")                                       \
   X(Bool, PrintFlagsFinal, false, 0, 1, "Print the value of every flag at start")                                      \
   X(Bool, ReduceSignalUsage, false, 0, 1, "Leave HUP, INT, TERM and QUIT alone (-Xrs)")                                \

@@ -246,6 +246,7 @@ Result<void> startServiceThread(Thread& thread, std::string_view name, void (*bo
 void exitThread(Thread& thread) {
   if (!thread.javaThread.isNull()) endJavaThread(thread);
   Heap::retireBuffer(thread);
+  withThreadListLocked([&] { bytesOfEndedThreads += thread.claimedBytes.exchange(0); });
   thread.detach();
 }
 
@@ -263,10 +264,11 @@ void withLiveThread(const Object* javaThread, FunctionRef<void(Thread&)> action)
 
 std::vector<Handle<>> liveJavaThreads(Thread& thread) {
   std::vector<Handle<>> found;
-  SafepointScope safepoint(thread, "GetAllThreads");
-  forEachThread([&](Thread& each) {
-    Object* javaThread = each.javaThread.get();
-    if (javaThread != nullptr && threadOf(javaThread) != nullptr) found.push_back(thread.handle(javaThread));
+  withThreadListLocked([&] {
+    forEachThread([&](Thread& each) {
+      Object* javaThread = each.javaThread.get();
+      if (javaThread != nullptr && threadOf(javaThread) != nullptr) found.push_back(thread.handle(javaThread));
+    });
   });
   return found;
 }

@@ -14,6 +14,9 @@ namespace siphon {
 /// Given to every thread that has a Java object. natives/ supplies it.
 inline constinit const void* jniFunctionTable = nullptr;
 
+/// What the threads that have ended allocated. Changes with the thread list locked.
+inline constinit uint64_t bytesOfEndedThreads = 0;
+
 /// Makes the "system" and "main" groups, and the calling thread's Java object. A step of the boot.
 Result<void> createMainThread(Thread& thread);
 /// Gives an attached thread its Java object; a null `group` is "main", and an empty name is "Thread-N".
