@@ -13,7 +13,10 @@ function(siphon_tool name)
   target_link_libraries(${name} PRIVATE tools_common ${tool_UNPARSED_ARGUMENTS})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${SIPHON_HOME}/bin)
   if(tool_STATIC)
-    target_link_options(${name} PRIVATE -static-pie)
+    # g++ follows -static-libstdc++ with -Bdynamic, which would bring the shared C library back.
+    get_target_property(options ${name} LINK_OPTIONS)
+    list(REMOVE_ITEM options -static-libstdc++)
+    set_property(TARGET ${name} PROPERTY LINK_OPTIONS ${options} -static-pie)
   endif()
 
   set(manuals ${SIPHON_HOME}/man/man1)

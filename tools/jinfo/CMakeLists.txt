@@ -1,0 +1,1 @@
+siphon_tool(jinfo STATIC formats_classfile)

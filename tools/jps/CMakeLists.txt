@@ -1,0 +1,1 @@
+siphon_tool(jps STATIC)
