@@ -92,7 +92,7 @@ Method* prepareFirstCall(Thread& thread, Method& method) {
       (void)prepareNative(thread, method);
       break;
     case MethodKind::kAbstract:
-      (void)throwAbstractMethod(thread, method, &method, *thread.arguments[0].asObject()->type());
+      (void)throwAbstractCall(thread, method, *thread.arguments[0].asObject()->type());
       break;
     case MethodKind::kInvokeBasic:
       setFirstEntry(method, entries.invokeBasic);

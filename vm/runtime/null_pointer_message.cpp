@@ -113,6 +113,7 @@ class OriginAnalysis {
 
   void flowInto(int bci, Origins state) {
     if (const std::optional<Origins>& earlier = before_[bci]) {
+      state.writtenLocals |= earlier->writtenLocals;
       for (size_t i = 0; i < std::min(state.stack.size(), earlier->stack.size()); i++) {
         if (state.stack[i] != earlier->stack[i]) state.stack[i] = kUnknownSource;
       }
@@ -203,7 +204,7 @@ class Expressions {
     if (opcode == Opcode::kIaload || opcode == Opcode::kAaload) {
       const std::string array = describe(source, 1, detail - 1);
       const std::string index = describe(source, 0, detail);
-      return fmt::format("{}[{}]", array.empty() ? "..." : array, index.empty() ? "..." : index);
+      return fmt::format("{}[{}]", array.empty() ? "<array>" : array, index.empty() ? "..." : index);
     }
     return describeMember(instruction, detail);
   }

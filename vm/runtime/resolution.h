@@ -47,7 +47,7 @@ Field* lookUpField(const Class& type, std::string_view name, std::string_view de
 Result<Method*> selectMethod(Thread& thread, const CallTarget& target, Class& receiver);
 /// The same, but null in place of an error, and with no effects. Safe for any thread.
 Method* selectMethodOrNull(const CallTarget& target, const Class& receiver);
-/// The AbstractMethodError of a call that selected this abstract method, or none.
-Thrown throwAbstractMethod(Thread& thread, const Method& resolved, const Method* selected, const Class& receiver);
+/// The AbstractMethodError of a call that has reached an abstract method through a vtable.
+Thrown throwAbstractCall(Thread& thread, const Method& selected, const Class& receiver);
 
 }  // namespace siphon

@@ -195,6 +195,7 @@ class Definer {
     type.isRecord = isRecord(type);
     type.hasTrustedFinals = hasTrustedFinals(type, knownAs_);
     type.linkState = type.unit->make<LinkState>();
+    type.linkState->thisClassIndex = file_.thisClass;
     type.linkState->needsVerification = needsVerification(type);
     noteDefaultMethods(type);
     noteSubclass(thread_, type);

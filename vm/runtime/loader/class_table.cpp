@@ -97,9 +97,14 @@ bool needsLoaderConstraints(std::string_view descriptor) { return !takeConstrain
 
 std::string_view imposeLoaderConstraints(std::string_view descriptor, ClassLoader& first, ClassLoader& second) {
   if (&first == &second) return {};
-  while (true) {
-    const std::string_view name = takeConstrainedName(descriptor);
-    if (name.empty() || !impose(name, first, second)) return name;
+  for (std::string_view rest = descriptor;;) {
+    const std::string_view name = takeConstrainedName(rest);
+    if (name.empty()) return {};
+    if (impose(name, first, second)) continue;
+    std::string_view before(descriptor.data(), name.data() - 1);
+    if (!before.ends_with('[')) return name;
+    while (before.ends_with('[')) before.remove_suffix(1);
+    return {before.end(), rest.begin()};
   }
 }
 

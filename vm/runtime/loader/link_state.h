@@ -22,6 +22,8 @@ struct LinkState {
   Compact<Class> nestHost;
   /// A root for the cause of later NoClassDefFoundErrors, once the state is kFailed. May be null.
   Compact<Ref> initializationError;
+  /// The constant that names the class itself. No loader could find a hidden class by that name.
+  uint16_t thisClassIndex;
   /// Its own or a superinterface's methods include one that is neither abstract nor static.
   bool hasDefaultMethods;
   /// The same, for its own methods alone. Set only for interfaces.

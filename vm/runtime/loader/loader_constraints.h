@@ -8,8 +8,8 @@
 // its descriptor. For running threads; nothing here loads, blocks or collects.
 namespace siphon {
 
-/// Imposes the constraints of a field or method descriptor. Returns the internal name of the first class on which
-/// the loaders already disagree, or nothing. Cheap when the loaders are the same.
+/// Imposes the constraints of a field or method descriptor. Returns the internal name of the first class or array class
+/// on which the loaders already disagree, or nothing. Cheap when the loaders are the same.
 std::string_view imposeLoaderConstraints(std::string_view descriptor, ClassLoader& first, ClassLoader& second);
 
 /// False if no two loaders can disagree on a descriptor.

@@ -93,7 +93,7 @@ Result<void> defineModule(Thread& thread, Handle<> javaModule, const ModuleDefin
     if ((name == "java" || name.starts_with("java/")) && !isTrustedLoader(definition.loader)) {
       return throwNew(thread, KnownClass::kIllegalArgumentException,
                       "Class loader (instance of): {} tried to define prohibited package name: {}",
-                      javaLoaderOf(definition.loader)->type()->externalName(), classfile::dottedName(name));
+                      definition.loader.nameAndId(), classfile::dottedName(name));
     }
   }
   const std::string conflict = addModule(javaModule.get(), definition);

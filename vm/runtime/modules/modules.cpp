@@ -29,10 +29,7 @@ bool contains(const std::vector<Module*>& modules, const Module& module) {
 
 bool isJavaBaseDefined() { return javaBaseModule().object != nullptr; }
 
-bool isDead(const Module* module) {
-  const MetadataUnit& unit = module->loader->unit();
-  return !unit.isPermanent() && !unit.marked;
-}
+bool isDead(const Module* module) { return module->loader->unit().isDead(); }
 
 /// The JDK's own modules all have the JDK's version, so messages leave it out.
 bool showsVersion(const Module& module) {

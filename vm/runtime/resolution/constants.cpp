@@ -15,11 +15,6 @@ namespace {
 
 using classfile::Tag;
 
-/// No loader can find a hidden class, which is known to its own constants by the name in its bytes.
-bool namesItself(const Class& from, std::string_view name) {
-  return name == (from.isHidden ? from.name.substr(0, from.name.rfind('+')) : from.name);
-}
-
 bool hasSecurityManager() {
   const Class& system = *known(KnownClass::kSystem);
   static const Field* const field = system.findField("security", "Ljava/lang/SecurityManager;");
@@ -45,9 +40,9 @@ Result<void> checkPackageAccess(Thread& thread, const Class& from, const Class& 
   return allowed ? Result<void>() : Thrown{};
 }
 
-Result<Class*> loadNamedClass(Thread& thread, Class& from, std::string_view name) {
-  if (namesItself(from, name)) return &from;
-  Class* type = SIPHON_TRY(loadClass(thread, *from.loader(), name));
+Result<Class*> loadNamedClass(Thread& thread, Class& from, uint16_t index) {
+  if (index == from.linkState->thisClassIndex) return &from;
+  Class* type = SIPHON_TRY(loadClass(thread, *from.loader(), from.constants.className(index)));
   SIPHON_TRY(checkPackageAccess(thread, from, *type));
   SIPHON_TRY(checkClassAccess(thread, from, *type));
   return type;
@@ -75,8 +70,8 @@ Result<const void*> evaluate(Thread& thread, Class& from, uint16_t index) {
 }  // namespace
 
 Result<Class*> resolveClass(Thread& thread, Class& from, uint16_t index) {
-  return ResolvedConstants::of(from).outcome(index).resolve<Class>(
-      thread, *from.unit, [&] { return loadNamedClass(thread, from, from.constants.className(index)); });
+  return ResolvedConstants::of(from).outcome(index).resolve<Class>(thread, *from.unit,
+                                                                   [&] { return loadNamedClass(thread, from, index); });
 }
 
 Class* resolvedClassOrNull(const Class& from, uint16_t index) {

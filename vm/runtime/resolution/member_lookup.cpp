@@ -59,9 +59,4 @@ Field* lookUpField(const Class& type, std::string_view name, std::string_view de
   return nullptr;
 }
 
-std::string_view externalKind(const Class& type) {
-  if (type.isInterface()) return "interface";
-  return type.isAbstract() ? "abstract class" : "class";
-}
-
 }  // namespace siphon

@@ -33,7 +33,4 @@ class InterfaceMethods {
 /// public instance method of Object.
 Method* lookUpInClasses(const Class& type, std::string_view name, std::string_view descriptor, uint16_t skippedFlags);
 
-/// `interface`, `abstract class` or `class`, as error messages have it.
-std::string_view externalKind(const Class& type);
-
 }  // namespace siphon

@@ -6,6 +6,7 @@
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/loader/class_loader.h"
 #include "vm/runtime/loader/class_loading.h"
+#include "vm/runtime/loader/class_names.h"
 #include "vm/runtime/loader/loader_constraints.h"
 #include "vm/runtime/modules/modules.h"
 #include "vm/runtime/resolution.h"
@@ -34,7 +35,7 @@ Result<void> checkLoaderConstraints(Thread& thread, const Class& from, const Fie
       "current class, {3}, and the class loader {4} for the field's defining {5}, {6}, have different Class "
       "objects for type {1} ({7}; {8})",
       field.name(), classfile::dottedName(disputed), from.loader()->nameAndId(), from.externalName(),
-      holder.loader()->nameAndId(), externalKind(holder), holder.externalName(), describeModuleOf(from, true),
+      holder.loader()->nameAndId(), kindName(holder), holder.externalName(), describeModuleOf(from, true),
       describeModuleOf(holder, true));
 }
 
@@ -125,12 +126,11 @@ std::string describeMethod(const MemberQuery& query) {
 
 Result<void> checkStaticness(Thread& thread, const MemberQuery& query, const Method& method, InvokeKind kind) {
   if (method.isStatic() == (kind == InvokeKind::kStatic)) return {};
-  if (kind == InvokeKind::kStatic) {
-    return throwNew(thread, kIncompatible, "Expected static method '{}'", method.externalName());
+  if (kind == InvokeKind::kStatic || kind == InvokeKind::kVirtual) {
+    return throwNew(thread, kIncompatible, "{} method '{}'",
+                    kind == InvokeKind::kStatic ? "Expected static" : "Expecting non-static", method.externalName());
   }
-  return throwNew(thread, kIncompatible, "{} method '{}'",
-                  kind == InvokeKind::kVirtual ? "Expecting non-static" : "Expected instance not static",
-                  describeMethod(query));
+  return throwNew(thread, kIncompatible, "Expected instance not static method '{}'", describeMethod(query));
 }
 
 Result<Field*> resolveField(Thread& thread, const MemberQuery& query) {
@@ -149,7 +149,9 @@ Result<const CallTarget*> resolveCall(Thread& thread, const MemberQuery& query, 
   SIPHON_TRY(checkStaticness(thread, query, method, kind));
   if (method.holder->state == ClassState::kLoaded) SIPHON_TRY(linkClass(thread, *method.holder));
   if (kind == InvokeKind::kSpecial) return linkSpecial(thread, query, method);
-  return kind == InvokeKind::kInterface ? &callTargetThrough(query.owner, method, kind) : &callTargetFor(method, kind);
+  const bool usesInterface =
+      kind == InvokeKind::kInterface || (kind == InvokeKind::kVirtual && method.holder->isInterface());
+  return usesInterface ? &callTargetThrough(query.owner, method, kind) : &callTargetFor(method, kind);
 }
 
 }  // namespace siphon

@@ -5,10 +5,14 @@
 #include <algorithm>
 #include <mutex>
 
+#include "formats/classfile/bytecode.h"
+#include "vm/object/profile.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/loader/class_names.h"
 #include "vm/runtime/loader/link_state.h"
 #include "vm/runtime/resolution.h"
 #include "vm/runtime/resolution/call_targets.h"
+#include "vm/thread/stack_walker.h"
 
 namespace siphon {
 namespace {
@@ -84,6 +88,33 @@ Method* selectForInterface(const Method& resolved, const Class& receiver) {
   return InterfaceMethods(receiver, resolved.name(), resolved.descriptor()).onlyDefault();
 }
 
+Thrown throwAbstractMethod(Thread& thread, const Method& resolved, const Method* selected, const Class& receiver) {
+  const std::string_view descriptor = resolved.descriptor();
+  std::string message = fmt::format(
+      "Receiver class {} does not define or inherit an implementation of the resolved method '{}{} {}({})' of {} {}.",
+      receiver.externalName(), resolved.isAbstract() ? "abstract " : "",
+      classfile::externalTypeName(classfile::MethodDescriptor(descriptor).result().text), resolved.name(),
+      classfile::externalParameters(descriptor), kindName(*resolved.holder), resolved.holder->externalName());
+  if (selected != nullptr && selected != &resolved) {
+    message += fmt::format(" Selected method is 'abstract {}'.", selected->externalName());
+  }
+  return throwWithMessage(thread, KnownClass::kAbstractMethodError, message);
+}
+
+/// What the innermost frame's invoke instruction has been linked to, if it is at one.
+const Method* methodBeingCalled(Thread& thread) {
+  const CallTarget* target = nullptr;
+  forEachJavaFrame(thread, [&](const JavaFrame& frame) {
+    const Method& caller = *frame.method;
+    if (caller.profile != nullptr && caller.kind == MethodKind::kBytecode &&
+        classfile::Instruction(caller.code(), frame.bci).has(classfile::kInvoke)) {
+      target = caller.profile->site<CallSite>(frame.bci).target;
+    }
+    return false;
+  });
+  return target != nullptr ? target->method : nullptr;
+}
+
 Thrown throwMissingInterface(Thread& thread, const CallTarget& target, const Class& receiver) {
   if (target.kind == Kind::kDirect && target.index == kCheckedForInvokespecial) {
     return throwNew(thread, KnownClass::kIllegalAccessError,
@@ -95,7 +126,8 @@ Thrown throwMissingInterface(Thread& thread, const CallTarget& target, const Cla
                   target.interface->externalName());
 }
 
-Thrown throwInterfaceSelectionError(Thread& thread, const Method& resolved, const Class& receiver) {
+Thrown throwInterfaceSelectionError(Thread& thread, const CallTarget& target, const Class& receiver) {
+  const Method& resolved = *target.method;
   const std::string_view name = resolved.name();
   const std::string_view descriptor = resolved.descriptor();
   if (const Method* selected = lookUpOverride(resolved, receiver)) {
@@ -103,9 +135,13 @@ Thrown throwInterfaceSelectionError(Thread& thread, const Method& resolved, cons
     return throwNew(thread, KnownClass::kIllegalAccessError, "'{}'",
                     classfile::externalMethodName(receiver.name, name, descriptor));
   }
+  // HotSpot tells the cases apart only for invokevirtual. An AbstractMethodError is also the error that conflicts ask
+  // for.
+  if (target.interface->isInterface() || !receiver.linkState->hasDefaultMethods) {
+    return throwAbstractMethod(thread, resolved, nullptr, receiver);
+  }
   const InterfaceMethods inherited(receiver, name, descriptor);
   if (inherited.haveConflict()) return throwConflictingDefaults(thread, inherited);
-  if (!receiver.linkState->hasDefaultMethods) return throwAbstractMethod(thread, resolved, nullptr, receiver);
   return throwNew(thread, KnownClass::kAbstractMethodError, "Method {}.{}{} is abstract", receiver.name, name,
                   descriptor);
 }
@@ -114,7 +150,7 @@ Thrown throwSelectionError(Thread& thread, const CallTarget& target, const Class
   if (target.interface != nullptr && !receiver.isSubtypeOf(*target.interface)) {
     return throwMissingInterface(thread, target, receiver);
   }
-  if (target.kind == Kind::kInterface) return throwInterfaceSelectionError(thread, *target.method, receiver);
+  if (target.kind == Kind::kInterface) return throwInterfaceSelectionError(thread, target, receiver);
   const Method* selected = target.kind == Kind::kVirtual ? receiver.vtable()[target.index] : target.method;
   return throwAbstractMethod(thread, *target.method, selected, receiver);
 }
@@ -127,17 +163,10 @@ Thrown throwConflictingDefaults(Thread& thread, const InterfaceMethods& methods)
   return throwWithMessage(thread, KnownClass::kIncompatibleClassChangeError, message);
 }
 
-Thrown throwAbstractMethod(Thread& thread, const Method& resolved, const Method* selected, const Class& receiver) {
-  const std::string_view descriptor = resolved.descriptor();
-  std::string message = fmt::format(
-      "Receiver class {} does not define or inherit an implementation of the resolved method '{}{} {}({})' of {} {}.",
-      receiver.externalName(), resolved.isAbstract() ? "abstract " : "",
-      classfile::externalTypeName(classfile::MethodDescriptor(descriptor).result().text), resolved.name(),
-      classfile::externalParameters(descriptor), externalKind(*resolved.holder), resolved.holder->externalName());
-  if (selected != nullptr && selected != &resolved) {
-    message += fmt::format(" Selected method is 'abstract {}'.", selected->externalName());
-  }
-  return throwWithMessage(thread, KnownClass::kAbstractMethodError, message);
+Thrown throwAbstractCall(Thread& thread, const Method& selected, const Class& receiver) {
+  const Method* resolved = methodBeingCalled(thread);
+  const bool wasDirectCall = resolved != nullptr && resolved->hash == selected.hash;
+  return throwAbstractMethod(thread, wasDirectCall ? *resolved : selected, &selected, receiver);
 }
 
 Method* selectMethodOrNull(const CallTarget& target, const Class& receiver) {
