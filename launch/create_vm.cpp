@@ -59,7 +59,7 @@ SIPHON_EXPORT jint JNI_CreateJavaVM(JavaVM** pvm, void** penv, void* args) {
 }
 
 SIPHON_EXPORT jint JNI_GetCreatedJavaVMs(JavaVM** vms, jsize capacity, jsize* count) {
-  const bool exists = stage == Stage::kCreated;
+  const bool exists = stage == Stage::kCreated && !isVmDestroyed();
   if (count != nullptr) *count = exists ? 1 : 0;
   if (exists && capacity > 0) *vms = javaVm();
   return JNI_OK;

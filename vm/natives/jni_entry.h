@@ -11,6 +11,9 @@
 
 namespace siphon {
 
+/// The newest version of JNI that the VM implements.
+inline constexpr jint kJniVersion = JNI_VERSION_10;
+
 template <typename T = Object>
 Handle<T> handleOf(jobject reference) {
   return Handle<T>(reinterpret_cast<Ref*>(reference));
@@ -20,13 +23,53 @@ inline Class& classOf(jclass mirror) { return *classOfMirror(handleOf(mirror).ge
 
 inline JNIEnv* jniEnvOf(Thread& thread) { return reinterpret_cast<JNIEnv*>(&thread.jniFunctions); }
 
+/// For the few exported functions that are given no JNIEnv.
+inline JNIEnv* currentJniEnv() { return jniEnvOf(*Thread::current()); }
+
+/// Makes a thread that has called in from C code run, for as long as it exists. Enough for a function that cannot
+/// throw.
+class RunningScope {
+ public:
+  explicit RunningScope(JNIEnv* env) : thread(Thread::fromJniEnv(env)) { thread.resumeRunning(); }
+  RunningScope(const RunningScope&) = delete;
+  ~RunningScope() { thread.leaveRunning(ThreadState::kInNative); }
+
+  Thread& thread;
+};
+
+template <typename To = jobject>
+To newLocalRef(Thread& thread, const Object* object) {
+  return reinterpret_cast<To>(object != nullptr ? thread.handles.pushLocal(object) : nullptr);
+}
+
 namespace jni_detail {
+
+/// C code does call in with an exception pending, though it should not. That one is set aside, and is pending again
+/// afterwards unless there is a new one.
+class EntryScope {
+ public:
+  explicit EntryScope(Thread& thread) : handles_(thread), thread_(thread) {
+    if (thread.hasException()) [[unlikely]]
+      earlier_ = thread.handle(thread.takeException());
+  }
+  EntryScope(const EntryScope&) = delete;
+  ~EntryScope() {
+    if (earlier_.slot() != nullptr && !thread_.hasException()) [[unlikely]]
+      thread_.pendingException = *earlier_.slot();
+  }
+
+ private:
+  HandleScope handles_;
+  Thread& thread_;
+  Handle<> earlier_;
+};
 
 template <typename To, typename T>
 To toJni(Thread& thread, T value) {
   if constexpr (std::is_convertible_v<T, const Object*>) {
-    const Object* object = value;
-    return reinterpret_cast<To>(object != nullptr ? thread.handles.pushLocal(object) : nullptr);
+    return newLocalRef<To>(thread, value);
+  } else if constexpr (std::is_same_v<T, Class*>) {
+    return value != nullptr ? newLocalRef<To>(thread, value->mirror()) : nullptr;
   } else {
     return static_cast<To>(value);
   }
@@ -40,18 +83,14 @@ To toJni(Thread& thread, Result<T> result) {
 }  // namespace jni_detail
 
 /// The body of a JNI or JVM_* function: runs `body(thread)` in the running state and in a HandleScope of its own.
-/// An Object* that it returns becomes a local reference of the caller. After an exception the result is zero.
+/// An Object* or Class* that it returns becomes a local reference of the caller. After an exception the result is zero.
 ///
 ///   return enterVm<jobject>(env, [&](Thread& thread) -> Result<Object*> { ... });
 template <typename To = void, typename Body>
 To enterVm(JNIEnv* env, Body body) {
-  struct Running {
-    explicit Running(Thread& entered) : thread(entered) { thread.resumeRunning(); }
-    ~Running() { thread.leaveRunning(ThreadState::kInNative); }
-    Thread& thread;
-  } running(Thread::fromJniEnv(env));
+  RunningScope running(env);
   auto scoped = [&] {
-    HandleScope scope(running.thread);
+    jni_detail::EntryScope scope(running.thread);
     return body(running.thread);
   };
   if constexpr (std::is_void_v<To>) {

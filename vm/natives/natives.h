@@ -14,6 +14,10 @@ namespace siphon {
 std::string initializeNatives();
 /// The JavaVM whose table serves GetEnv, AttachCurrentThread, DetachCurrentThread and DestroyJavaVM.
 JavaVM* javaVm();
+/// Whether DestroyJavaVM has ended the VM.
+bool isVmDestroyed();
+/// From 1.1 to kJniVersion.
+bool isSupportedJniVersion(jint version);
 
 /// Installs the handlers for faults, SIGPIPE and SIGQUIT. Before the counter file appears.
 void installSignalHandlers();

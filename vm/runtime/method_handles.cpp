@@ -275,7 +275,7 @@ Result<const CallTarget*> linkPolymorphicCall(Thread& thread, Class& from, Class
 
 BootstrapMethod bootstrapMethodOf(const Class& from, uint16_t index) {
   return findAttribute<classfile::BootstrapMethods>(
-      attributesOf(from), from.constants,
+      from.attributes(), from.constants,
       classfile::AttributeKind::kBootstrapMethods)[from.constants.dynamic(index).bootstrapIndex];
 }
 

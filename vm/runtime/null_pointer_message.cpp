@@ -242,7 +242,7 @@ class Expressions {
   std::string_view sourceNameOf(int local, int bci) const {
     using classfile::AttributeKind;
     const classfile::ConstantPoolView& pool = method_.holder->constants;
-    const auto code = findAttribute<classfile::Code>(attributesOf(method_), pool, AttributeKind::kCode);
+    const auto code = findAttribute<classfile::Code>(method_.holder->attributesOf(method_), pool, AttributeKind::kCode);
     for (const classfile::Attribute attribute : code.attributes) {
       if (attribute.kind(pool) != AttributeKind::kLocalVariableTable) continue;
       for (const classfile::LocalVariable variable : attribute.as<classfile::LocalVariableTable>()) {

@@ -4,6 +4,7 @@
 
 #include "vm/object/mirror.h"
 #include "vm/runtime/allocation.h"
+#include "vm/runtime/exceptions.h"
 #include "vm/runtime/library_access.h"
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/strings.h"
@@ -50,9 +51,8 @@ constinit MemberLayout fieldLayout(kFieldClass);
 constinit LibraryField fieldType(kFieldClass, "type");
 constinit LibraryField fieldTrustedFinal(kFieldClass, "trustedFinal");
 
-Attributes attributesAt(const Class& type, size_t offset) {
-  classfile::ByteReader reader(type.bytes.subspan(offset));
-  return Attributes::read(reader);
+ExecutableLayout& layoutOf(const Object* executable) {
+  return executable->type() == known(KnownClass::kReflectMethod) ? methodLayout : constructorLayout;
 }
 
 Result<Handle<>> newMemberObject(Thread& thread, MemberLayout& layout, const Member& member,
@@ -90,8 +90,12 @@ Result<Object*> exceptionTypesOf(Thread& thread, Class& holder, const Attributes
 }  // namespace
 
 Method& methodOfReflected(const Object* executable) {
-  MemberLayout& layout = executable->type() == known(KnownClass::kReflectMethod) ? methodLayout : constructorLayout;
+  MemberLayout& layout = layoutOf(executable);
   return classOfMirror(layout.clazz.getObject(executable))->methods[layout.slot.get<int32_t>(executable)];
+}
+
+ObjectArray* parameterTypesOfReflected(const Object* executable) {
+  return layoutOf(executable).parameterTypes.getObject<ObjectArray>(executable);
 }
 
 Field& fieldOfReflected(const Object* field) {
@@ -101,7 +105,7 @@ Field& fieldOfReflected(const Object* field) {
 Result<Object*> reflectMethod(Thread& thread, Method& method) {
   HandleScope scope(thread);
   Class& holder = *method.holder;
-  const Attributes attributes = attributesOf(method);
+  const Attributes attributes = method.holder->attributesOf(method);
   auto bytesOf = [&](AttributeKind kind) { return attributeBytes(thread, holder, attributes, kind); };
   ExecutableLayout& layout = method.isConstructor() ? constructorLayout : methodLayout;
   Handle<> object = SIPHON_TRY(
@@ -122,7 +126,7 @@ Result<Object*> reflectMethod(Thread& thread, Method& method) {
 Result<Object*> reflectField(Thread& thread, Field& field) {
   HandleScope scope(thread);
   Class& holder = *field.holder;
-  Handle<> object = SIPHON_TRY(newMemberObject(thread, fieldLayout, field, attributesOf(field),
+  Handle<> object = SIPHON_TRY(newMemberObject(thread, fieldLayout, field, field.holder->attributesOf(field),
                                                &field - holder.fields.data(), classfile::kFieldFlagMask));
   fieldType.setObject(object, SIPHON_TRY(loadDescriptorClass(thread, *holder.loader(), field.descriptor()))->mirror());
   fieldTrustedFinal.set<bool>(object.get(), isTrustedFinal(field));
@@ -131,16 +135,6 @@ Result<Object*> reflectField(Thread& thread, Field& field) {
 
 bool isTrustedFinal(const Field& field) {
   return field.isFinal() && (field.isStatic() || field.holder->isHidden || field.holder->isRecord);
-}
-
-Attributes attributesOf(const Class& type) {
-  return type.bytes.empty() ? Attributes() : attributesAt(type, type.attributesOffset);
-}
-
-Attributes attributesOf(const Member& member) {
-  constexpr size_t kFlagsNameAndDescriptor = 6;
-  if (member.infoOffset == 0) return {};  // Made by the VM.
-  return attributesAt(*member.holder, member.infoOffset + kFlagsNameAndDescriptor);
 }
 
 Result<Object*> attributeBytes(Thread& thread, const Class& owner, const Attributes& attributes, AttributeKind kind) {
@@ -174,6 +168,23 @@ Result<Object*> makeObjectArray(Thread& thread, Class& element, size_t length,
 Result<Object*> makeClassArray(Thread& thread, size_t length, FunctionRef<Result<Class*>(size_t)> make) {
   return makeObjectArray(thread, *known(KnownClass::kClass), length,
                          [&](size_t i) -> Result<Object*> { return SIPHON_TRY(make(i))->mirror(); });
+}
+
+Result<Object*> makeStringArray(Thread& thread, std::span<const std::string_view> texts) {
+  return makeObjectArray(thread, *known(KnownClass::kString), texts.size(),
+                         [&](size_t i) -> Result<Object*> { return SIPHON_TRY(newString(thread, texts[i])); });
+}
+
+Result<Object*> allocateReflectively(Thread& thread, Class& type) {
+  if (type.isPrimitive) return throwNew(thread, KnownClass::kInstantiationException);
+  if (type.isArray() || type.isInterface() || type.isAbstract()) {
+    return throwWithMessage(thread, KnownClass::kInstantiationException, type.externalName());
+  }
+  if (type.objectKind == ObjectKind::kMirror) {
+    return throwWithMessage(thread, KnownClass::kIllegalAccessException, type.externalName());
+  }
+  SIPHON_TRY(initializeClass(thread, type));
+  return newInstance(thread, type);
 }
 
 }  // namespace siphon

@@ -8,8 +8,9 @@
 // Between the VM's methods and fields and the objects of java.lang.reflect.
 namespace siphon {
 
-/// For a Method or Constructor object. Neither of these two collects.
+/// These three never collect. An `executable` is a Method or Constructor object.
 Method& methodOfReflected(const Object* executable);
+ObjectArray* parameterTypesOfReflected(const Object* executable);
 Field& fieldOfReflected(const Object* field);
 
 /// A new Constructor object for a constructor, or else a Method object. Loads the classes in the descriptor.
@@ -18,10 +19,6 @@ Result<Object*> reflectField(Thread& thread, Field& field);
 
 /// Neither reflection nor a method handle may write it.
 bool isTrustedFinal(const Field& field);
-
-/// The attributes that the VM leaves in the class bytes.
-classfile::Attributes attributesOf(const Class& type);
-classfile::Attributes attributesOf(const Member& member);
 
 /// The content of an attribute as a byte[], or null if it is not among `attributes`.
 Result<Object*> attributeBytes(Thread& thread, const Class& owner, const classfile::Attributes& attributes,
@@ -32,7 +29,13 @@ Result<Object*> genericSignature(Thread& thread, const Class& owner, const class
 /// An array whose elements are `make(0)`, `make(1)` and so on. Each call has a HandleScope of its own.
 Result<Object*> makeObjectArray(Thread& thread, Class& element, size_t length,
                                 FunctionRef<Result<Object*>(size_t)> make);
-/// A Class[]. Something else keeps the classes alive.
+/// The same for a Class[].
 Result<Object*> makeClassArray(Thread& thread, size_t length, FunctionRef<Result<Class*>(size_t)> make);
+/// A String[], from modified UTF-8.
+Result<Object*> makeStringArray(Thread& thread, std::span<const std::string_view> texts);
+
+/// An instance on which no constructor has run, of a class that is now initialised. Throws InstantiationException
+/// or IllegalAccessException for a class that can have none made so.
+Result<Object*> allocateReflectively(Thread& thread, Class& type);
 
 }  // namespace siphon

@@ -1,0 +1,171 @@
+#include "vm/natives/jni/native_call.h"
+
+#include <bit>
+#include <memory>
+#include <utility>
+
+#include "vm/natives/binding.h"
+#include "vm/natives/jni_entry.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/thread/monitor.h"
+
+namespace siphon {
+namespace {
+
+struct LocalFrame {
+  HandleArea::Position start;
+  LocalFrame* outer;
+};
+
+constinit thread_local LocalFrame* innermostFrame = nullptr;
+
+HandleArea::Position unlinkLocalFrame() {
+  const std::unique_ptr<LocalFrame> frame(innermostFrame);
+  innermostFrame = frame->outer;
+  return frame->start;
+}
+
+/// Calls a C function of any signature with no generated code, by the System V x86-64 convention: integer and
+/// floating-point registers are assigned independently, what does not fit goes on the stack in order, and a callee
+/// ignores the registers and words that it does not expect.
+class CCall {
+ public:
+  /// Comes back in the two result registers.
+  struct Outcome {
+    uint64_t integer;
+    double floating;
+  };
+
+  void addInteger(uint64_t bits) { (integerCount_ < kIntegers ? integers_[integerCount_++] : nextWord()) = bits; }
+  void addPointer(const void* pointer) { addInteger(reinterpret_cast<uintptr_t>(pointer)); }
+  void addFloating(uint64_t bits) { (floatCount_ < kFloats ? floats_[floatCount_++] : nextWord()) = bits; }
+
+  Outcome run(void* function) const {
+    if (wordCount_ == 0) return runWith(function);
+    if (wordCount_ <= kFewWords) return runWith(function, words<kFewWords>());
+    return runWithAllWords(function);
+  }
+
+ private:
+  static constexpr int kIntegers = 6;
+  static constexpr int kFloats = 8;
+  static constexpr int kFewWords = 8;
+
+  /// Large enough to be passed on the stack.
+  template <int kCount>
+  struct Words {
+    uint64_t words[kCount];
+  };
+
+  template <int kCount>
+  const Words<kCount>& words() const {
+    return reinterpret_cast<const Words<kCount>&>(stack_);
+  }
+  uint64_t& nextWord() { return stack_.words[wordCount_++]; }
+
+  template <typename... Arguments>
+  static Outcome callAs(void* function, const Arguments&... arguments) {
+    return reinterpret_cast<Outcome (*)(Arguments...)>(function)(arguments...);
+  }
+  template <typename... Stack>
+  Outcome runWith(void* function, const Stack&... stack) const {
+    auto f = [&](int index) { return std::bit_cast<double>(floats_[index]); };
+    return callAs(function, integers_[0], integers_[1], integers_[2], integers_[3], integers_[4], integers_[5], f(0),
+                  f(1), f(2), f(3), f(4), f(5), f(6), f(7), stack...);
+  }
+  [[gnu::noinline]] Outcome runWithAllWords(void* function) const { return runWith(function, stack_); }
+
+  uint64_t integers_[kIntegers] = {};
+  uint64_t floats_[kFloats] = {};
+  int integerCount_ = 0;
+  int floatCount_ = 0;
+  int wordCount_ = 0;
+  Words<kMaxArgumentSlots> stack_;
+};
+
+/// References go into new handles, which C code may delete.
+void addParameters(Thread& thread, CCall& call, const Value* slot, std::string_view descriptor) {
+  for (auto [type, text] : classfile::MethodDescriptor(descriptor)) {
+    switch (type) {
+      case BasicType::kReference:
+        call.addPointer(thread.handle(slot->asObject()).slot());
+        break;
+      case BasicType::kFloat:
+      case BasicType::kDouble:
+        call.addFloating(slot->bits);
+        break;
+      default:
+        call.addInteger(slot->bits);
+    }
+    slot += slotCount(type);
+  }
+}
+
+/// C leaves the bits above a narrow result undefined.
+Value toResult(CCall::Outcome outcome, BasicType type) {
+  switch (type) {
+    case BasicType::kBoolean:
+      return Value::ofInt(static_cast<uint8_t>(outcome.integer) != 0 ? 1 : 0);
+    case BasicType::kByte:
+      return Value::ofInt(static_cast<int8_t>(outcome.integer));
+    case BasicType::kChar:
+      return Value::ofInt(static_cast<uint16_t>(outcome.integer));
+    case BasicType::kShort:
+      return Value::ofInt(static_cast<int16_t>(outcome.integer));
+    case BasicType::kInt:
+      return Value::ofInt(static_cast<int32_t>(outcome.integer));
+    case BasicType::kLong:
+      return {outcome.integer};
+    case BasicType::kFloat:
+      return {static_cast<uint32_t>(std::bit_cast<uint64_t>(outcome.floating))};
+    case BasicType::kDouble:
+      return Value::ofDouble(outcome.floating);
+    case BasicType::kReference:
+      return Value::ofObject(handleOf(reinterpret_cast<jobject>(outcome.integer)).get());
+    default:
+      return {};
+  }
+}
+
+}  // namespace
+
+Value callJniMethod(Thread& thread, Value* arguments, Method& method) {
+  void* function = __atomic_load_n(&method.jniFunction, __ATOMIC_ACQUIRE);
+  if (function == nullptr) [[unlikely]] {
+    function = linkJniFunction(thread, method).valueOrDefault();
+    if (function == nullptr) return {};
+  }
+  HandleScope scope(thread);
+  const Handle<> self = method.isStatic() ? method.holder->mirrorHandle() : Handle<>(arguments[0].refSlot());
+  if (method.isSynchronized()) monitorEnter(thread, self);
+
+  CCall call;
+  call.addPointer(jniEnvOf(thread));
+  call.addPointer(thread.handles.push(self.get()));
+  addParameters(thread, call, method.isStatic() ? arguments : arguments + 1, method.descriptor());
+
+  LocalFrame* callersFrames = std::exchange(innermostFrame, nullptr);
+  thread.leaveRunning(ThreadState::kInNative);
+  const CCall::Outcome outcome = call.run(function);
+  thread.resumeRunning();
+  dropLocalFrames();
+  innermostFrame = callersFrames;
+
+  if (method.isSynchronized() && !monitorExit(thread, self.get()) && !thread.hasException()) {
+    static_cast<void>(throwNotOwner(thread));
+  }
+  return thread.hasException() ? Value{} : toResult(outcome, method.returnType);
+}
+
+void pushLocalFrame(Thread& thread) { innermostFrame = new LocalFrame{thread.handles.position(), innermostFrame}; }
+
+void popLocalFrame(Thread& thread) {
+  if (innermostFrame != nullptr) thread.handles.restore(unlinkLocalFrame());
+}
+
+void dropLocalFrames() {
+  while (innermostFrame != nullptr) [[unlikely]]
+    unlinkLocalFrame();
+}
+
+}  // namespace siphon
