@@ -111,7 +111,6 @@ bool applyAlias(const FlagOption& option) {
     enabledLogTags[static_cast<size_t>(LogTag::kGcHeap)] |= *option.sign && option.text == "PrintGCDetails";
     return true;
   }
-  if (option.sign && option.text == "PerfDisableSharedMem") return !*option.sign || setFlag("UsePerfData", 0);
   if (!option.sign && option.name == "AutoBoxCacheMax" && parseSize(option.value)) {
     setProperty("java.lang.Integer.IntegerCache.high", option.value);
     return true;

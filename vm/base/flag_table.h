@@ -49,6 +49,7 @@
                                                                                                                        \
   /* Agent */                                                                                                          \
   X(Bool, UsePerfData, true, 0, 1, "Keep the counters that jps and jstat read")                                        \
+  X(Bool, PerfDisableSharedMem, false, 0, 1, "Keep those counters in memory, with no file in /tmp")                    \
   X(Bool, DisableAttachMechanism, false, 0, 1, "Refuse jmap, jcmd and other tools that attach")                        \
                                                                                                                        \
   /* Compiler */                                                                                                       \

@@ -1,0 +1,74 @@
+#include "agent/agent.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <ctime>
+#include <mutex>
+
+#include "agent/attach_server.h"
+#include "agent/counter_publisher.h"
+#include "vm/base/flags.h"
+#include "vm/diagnostics/commands.h"
+#include "vm/diagnostics/heap_reports.h"
+#include "vm/diagnostics/thread_dump.h"
+#include "vm/runtime/java_thread.h"
+
+namespace siphon::agent {
+namespace {
+
+/// No tool waits longer than this for the socket, so an older trigger file is a leftover.
+constexpr time_t kHandshakeSeconds = 11;
+
+std::mutex serverMutex;
+AttachServer* server = nullptr;
+bool hasEnded = false;
+
+/// Returns false if it was open already.
+bool openSocket() {
+  const std::lock_guard lock(serverMutex);
+  if (server == nullptr) server = new AttachServer("/tmp/" + attach::socketName(getpid()), executeRequest);
+  if (hasEnded || server->isOpen()) return false;
+  if (const std::string cause = server->open(); !cause.empty()) {
+    fmt::print(stderr, "Siphon warning: cannot open the attach socket in /tmp: {}\n", cause);
+  }
+  return true;
+}
+
+void closeSocket() {
+  const std::lock_guard lock(serverMutex);
+  hasEnded = true;
+  if (server != nullptr) server->close();
+}
+
+/// Returns whether the signal came from a tool that wants to attach.
+bool answerHandshake() {
+  if (flags.DisableAttachMechanism) return false;
+  for (const char* folder : {"", "/tmp/"}) {
+    struct stat trigger{};
+    if (lstat((folder + attach::triggerName(getpid())).c_str(), &trigger) != 0) continue;
+    if (trigger.st_uid != 0 && trigger.st_uid != geteuid()) continue;
+    if (openSocket() || std::time(nullptr) - trigger.st_mtime <= kHandshakeSeconds) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void start() {
+  if (flags.UsePerfData) startPublishingCounters();
+  if (flags.DisableAttachMechanism) return;
+  atVmExit(closeSocket);
+  if (flags.ReduceSignalUsage) openSocket();  // No handshake can come.
+}
+
+void onQuitSignal(Thread& thread) {
+  if (StateScope outside(thread, ThreadState::kInNative); answerHandshake()) return;
+  const std::string dump = fmt::format("{}Heap\n{}\n", describeThreads(thread, false), describeHeap());
+  StateScope outside(thread, ThreadState::kInNative);
+  std::fwrite(dump.data(), 1, dump.size(), stdout);
+  std::fflush(stdout);
+}
+
+}  // namespace siphon::agent

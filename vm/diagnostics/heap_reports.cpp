@@ -1,0 +1,60 @@
+#include "vm/diagnostics/heap_reports.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "vm/base/flags.h"
+#include "vm/base/statistics.h"
+#include "vm/heap/heap_snapshot.h"
+
+namespace siphon {
+namespace {
+
+/// G1's flag has no meaning here, and is 0 as under HotSpot's other collectors.
+uint64_t heapFlagValue(std::string_view name) {
+  const FlagInfo* flag = findFlag(name);
+  uint64_t value = 0;
+  if (flag != nullptr) std::memcpy(&value, flag->value, sizeof value);
+  return value == Flags::kNoLimit ? UINT64_MAX : value;  // HotSpot's "no limit", which scripts know.
+}
+
+uint64_t kilobytes(uint64_t bytes) { return bytes >> 10; }
+
+std::string spaceLine(std::string_view name, const SpaceUsage& space) {
+  return fmt::format("  {:<4} space {}K, {:>3}% used\n", name, kilobytes(space.capacity),
+                     space.capacity == 0 ? 0 : space.used * 100 / space.capacity);
+}
+
+std::string metadataLine(std::string_view name, const SpaceUsage& space) {
+  return fmt::format("{:<16} used {}K, committed {}K\n", name, kilobytes(space.used), kilobytes(space.capacity));
+}
+
+}  // namespace
+
+attach::HeapSummary summarizeHeap() {
+  const HeapSnapshot heap = takeHeapSnapshot();
+  auto space = [](const SpaceUsage& usage) { return attach::HeapSummary::Space{usage.capacity, usage.used}; };
+  attach::HeapSummary summary{.eden = space(heap.eden),
+                              .from = space(heap.from()),
+                              .to = space(heap.to()),
+                              .old = space(heap.old),
+                              .internedStrings = static_cast<uint64_t>(statistics.internedStrings),
+                              .internedBytes = static_cast<uint64_t>(statistics.internedStringBytes)};
+  for (size_t i = 0; i < summary.flags.size(); i++) summary.flags[i] = heapFlagValue(attach::kHeapFlags[i].name);
+  return summary;
+}
+
+std::string describeHeap() {
+  const HeapSnapshot heap = takeHeapSnapshot();
+  auto generationLine = [](std::string_view name, uint64_t capacity, uint64_t used) {
+    return fmt::format(" {:<20} total {}K, used {}K\n", name, kilobytes(capacity), kilobytes(used));
+  };
+  return generationLine("young generation", heap.eden.capacity + heap.from().capacity,
+                        heap.eden.used + heap.from().used) +
+         spaceLine("eden", heap.eden) + spaceLine("from", heap.from()) + spaceLine("to", heap.to()) +
+         generationLine("old generation", heap.old.capacity, heap.old.used) + spaceLine("the", heap.old) +
+         metadataLine(" Metaspace", heap.metaspace) + metadataLine("  class space", heap.classSpace);
+}
+
+}  // namespace siphon

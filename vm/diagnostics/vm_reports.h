@@ -1,0 +1,20 @@
+// How the VM is set up, in HotSpot's words. For any thread, attached or not.
+#pragma once
+
+#include <string>
+
+#include "vm/base/flags.h"
+
+namespace siphon {
+
+/// `-XX:+Name` or `-XX:Name=value`.
+std::string flagOption(const FlagInfo& flag);
+/// One line, of the flags that the user has set or that differ from their defaults.
+std::string describeChangedFlags();
+/// The table of -XX:+PrintFlagsFinal.
+std::string describeAllFlags();
+
+std::string describeVersion();
+std::string describeCommandLine();
+
+}  // namespace siphon
