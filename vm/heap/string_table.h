@@ -13,6 +13,11 @@ class StringTable {
   static String* find(std::span<const uint8_t> value, uint8_t coder);
   /// Returns the equal string that is there, or else adds this one.
   static String* intern(String* string);
+
+  // For the collector. A dead string must still be as it was.
+
+  static void sweepYoung(WeakVisitor visit);
+  static void sweepAll(WeakVisitor visit);
 };
 
 }  // namespace siphon

@@ -1,0 +1,52 @@
+#include "vm/heap/generations.h"
+
+#include "vm/base/assert.h"
+
+namespace siphon {
+namespace {
+
+constexpr size_t kHugePageSize = 2 * kMB;
+
+/// Each space starts on a huge page, and has room for collectors to overrun it.
+size_t reservationFor(size_t maxCapacity) { return alignUp(maxCapacity + kPageSize, kHugePageSize); }
+
+}  // namespace
+
+bool Generations::reserve(const SizingPolicy& sizes) {
+  const YoungLayout young = sizes.young();
+  const YoungLayout largest = sizes.largestYoung();
+  region = reserveRegion(
+      reservationFor(sizes.largestOld()) + reservationFor(largest.eden) + 2 * reservationFor(largest.survivor),
+      kHeapPlacement);
+  if (region.empty()) return false;
+  barrier::cardTable = reserveRegion(addressOf(region.end) >> kCardWordShift, kCardTablePlacement).begin;
+  if (barrier::cardTable == nullptr) return false;
+  objectStarts = ObjectStarts(static_cast<Ref*>(reserveTable(kCardWords, sizeof(Ref))));
+
+  uint8_t* next = region.begin;
+  auto place = [&](Space& space, size_t capacity, size_t maxCapacity) {
+    space.place(addressOf(next), capacity, maxCapacity);
+    // Huge pages are ten times cheaper to fault in, but a space that stays small would not use one up.
+    if (maxCapacity > 2 * kHugePageSize) useHugePages({next + kHugePageSize, next + maxCapacity});
+    next += reservationFor(maxCapacity);
+  };
+  place(old, sizes.old(), sizes.largestOld());
+  place(survivors[0], young.survivor, largest.survivor);
+  place(eden, young.eden, largest.eden);
+  place(survivors[1], young.survivor, largest.survivor);
+  return true;
+}
+
+void Generations::resize(const SizingPolicy& sizes) {
+  old.resize(sizes.old());
+  eden.resize(sizes.young().eden);
+  for (Space& survivor : survivors) survivor.resize(sizes.young().survivor);
+}
+
+void* Generations::reserveTable(size_t words, size_t entryBytes) const {
+  Region table = reserveRegion(addressOf(region.end) / words * entryBytes + kPageSize);
+  if (table.empty()) fatalError("no addresses are left for the collector's tables");
+  return table.begin;
+}
+
+}  // namespace siphon

@@ -1,0 +1,179 @@
+#include "vm/heap/heap.h"
+
+#include <algorithm>
+
+#include "vm/base/clock.h"
+#include "vm/base/log.h"
+#include "vm/base/machine.h"
+#include "vm/heap/collector.h"
+#include "vm/heap/critical_sections.h"
+#include "vm/heap/heap_history.h"
+#include "vm/heap/object_scan.h"
+#include "vm/heap/reference_processor.h"
+
+namespace siphon {
+namespace {
+
+/// A buffer is zeroed just before it is used, so the largest is one that the first-level cache still holds.
+constexpr size_t kLargestBuffer = 16 * kKB;
+constexpr size_t kSmallestBuffer = kKB;
+/// A buffer with more than this left is kept when an object does not fit in it.
+constexpr size_t kLargestWaste = 512;
+/// Without a pause, a thread that calls System.gc() in a loop would stop the others again before they have woken.
+constexpr int64_t kNanosBetweenRequestedCollections = 200'000;
+constexpr int64_t kStressCollectionsPerFullOne = 8;
+
+constinit Collector* collector = nullptr;
+
+void stopAndCollect(Thread& thread, const char* reason, FunctionRef<void()> collect) {
+  if (!withHeapStopped(thread, reason, collect)) return;
+  ReferenceProcessor::announcePending();
+  history::tellListeners();
+}
+
+void collectIfStressed(Thread& thread) {
+  static constinit std::atomic<int64_t> allocations = 0;
+  const int64_t count = ++allocations;
+  if (count % flags.CollectEvery != 0) return;
+  stopAndCollect(thread, "CollectEvery", [&] {
+    if (count / flags.CollectEvery % kStressCollectionsPerFullOne == 0) {
+      collector->collectFully(GcCause::kStress, false);
+    } else {
+      collector->collectForEden(GcCause::kStress);
+    }
+  });
+}
+
+void countClaimed(Thread& thread, int64_t words) {
+  thread.claimedBytes.store(thread.claimedBytes.load(std::memory_order_relaxed) + toBytes(words),
+                            std::memory_order_relaxed);
+}
+
+/// Buffers grow with what their thread has allocated, so that many idle threads do not use up eden.
+size_t bufferWordsFor(const Thread& thread) {
+  if (flags.CollectEvery != 0) return 0;
+  size_t bytes =
+      std::clamp<size_t>(thread.claimedBytes.load(std::memory_order_relaxed) / 8, kSmallestBuffer, kLargestBuffer);
+  if (flags.PretenureSizeThreshold != 0) bytes = std::min(bytes, flags.PretenureSizeThreshold - 1);
+  return toWords(bytes);
+}
+
+bool refillBuffer(Thread& thread, size_t neededWords) {
+  Space& eden = generations.eden;
+  const size_t words = bufferWordsFor(thread);
+  if (words < neededWords || toBytes(thread.allocation.end - thread.allocation.top) > kLargestWaste) return false;
+  const WordAddress start = eden.claim(words, eden.end());
+  if (start == 0) return false;
+  Heap::retireBuffer(thread);
+  eden.zero(start, words);
+  thread.allocation = {refAt(start).bits, refAt(start + words).bits};
+  countClaimed(thread, words);
+  return true;
+}
+
+bool belongsInEden(size_t words) {
+  const bool isPretenured = flags.PretenureSizeThreshold != 0 && toBytes(words) >= flags.PretenureSizeThreshold;
+  return !isPretenured && toBytes(words) <= generations.eden.capacity();
+}
+
+/// Neither collects nor grows a space; 0 if there is no room.
+WordAddress claim(size_t words) {
+  if (belongsInEden(words)) {
+    const WordAddress address = generations.eden.claim(words, generations.eden.end());
+    if (address != 0 || !collector->isCrowded()) return address;
+  }
+  return generations.old.claim(words, generations.old.end());
+}
+
+/// Tries each remedy in turn, the cheapest first.
+WordAddress collectAndClaim(size_t words) {
+  const uint64_t fullBefore = collector->fullCollections();
+  if (belongsInEden(words)) {
+    collector->collectForEden(GcCause::kAllocationFailure);
+    if (const WordAddress address = claim(words)) return address;
+  }
+  for (const bool thorough : {false, true}) {
+    if (thorough || collector->fullCollections() == fullBefore) {
+      collector->collectFully(GcCause::kAllocationFailure, thorough);
+    }
+    if (const WordAddress address = claim(words)) return address;
+    if (const WordAddress address = collector->claimByGrowing(words)) return address;
+  }
+  return 0;
+}
+
+WordAddress claimOrCollect(Thread& thread, size_t words) {
+  WordAddress address = claim(words);
+  if (address != 0) return address;
+  // A thread in a critical section cannot wait for a collection.
+  if (thread.criticalDepth > 0) return generations.old.claim(words, generations.old.limit());
+  stopAndCollect(thread, "GenCollectForAllocation", [&] {
+    // Another thread may have collected while this one waited for its turn.
+    address = claim(words);
+    if (address == 0) address = collectAndClaim(words);
+  });
+  return address;
+}
+
+}  // namespace
+
+std::string Heap::initialize(HeapClient& client) {
+  if (std::string error = settleHeapFlags(flags, physicalMemory()); !error.empty()) return error;
+  collector = new Collector(client);
+  if (!generations.reserve(collector->sizes())) {
+    return fmt::format("Could not reserve enough space for {}KB object heap", flags.MaxHeapSize / kKB);
+  }
+  // Log analysers choose their parser by this line.
+  log(LogTag::kGc, "Using Serial");
+  return {};
+}
+
+Object* Heap::allocateSlowly(Thread& thread, size_t bytes) {
+  const size_t words = toWords(bytes);
+  if (flags.CollectEvery != 0) collectIfStressed(thread);
+  if (refillBuffer(thread, words)) {
+    thread.allocation.top += words;
+    return objectAt(thread.allocation.top - words);
+  }
+  const WordAddress address = claimOrCollect(thread, words);
+  if (address == 0) return nullptr;
+  countClaimed(thread, words);
+  if (generations.isYoung(refAt(address))) {
+    generations.eden.zero(address, words);
+  } else {
+    generations.old.zero(address, words);
+    generations.objectStarts.addObject(address, address + words);
+    history::countPromoted(PromotionRule::kPretenured, bytes);
+  }
+  return objectAt(address);
+}
+
+void Heap::retireBuffer(Thread& thread) {
+  // What is left of it stays as a hole of zeros.
+  countClaimed(thread, -int64_t{thread.allocation.end - thread.allocation.top});
+  thread.allocation = {};
+}
+
+void Heap::collectFully(Thread& thread, GcCause cause, bool clearSoftReferences) {
+  if (cause == GcCause::kSystemGc) {
+    if (flags.DisableExplicitGC) return;
+    const Deadline earliest{collector->lastEndNanos() + kNanosBetweenRequestedCollections};
+    while (!earliest.hasPassed()) {
+      StateScope blocked(thread, ThreadState::kBlocked);
+      thread.wakeUp.await(earliest);
+    }
+  }
+  stopAndCollect(thread, "GenCollectFull", [&] { collector->collectFully(cause, clearSoftReferences); });
+}
+
+bool Heap::contains(const void* address) { return generations.region.contains(address); }
+
+bool Heap::isYoung(const Object* object) { return generations.isYoung(Ref::to(object)); }
+
+void Heap::forEachObject(FunctionRef<void(Object*)> action) {
+  for (const Space* space : generations.spaces()) {
+    forEachObjectIn(space->begin(), space->top(), [&](Object* object, const Class& /*type*/) { action(object); });
+  }
+}
+
+}  // namespace siphon

@@ -1,0 +1,142 @@
+#include "vm/heap/sizing_policy.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace siphon {
+namespace {
+
+constexpr size_t kHeapAlignment = 2 * kMB;
+/// What 32-bit references reach, less the addresses that metadata and code have.
+constexpr size_t kLargestHeap = 26 * kGB;
+constexpr size_t kSmallestYoung = 3 * kSpaceAlignment;
+/// HotSpot's line between machines that give the heap MinRAMPercentage and those that give it MaxRAMPercentage.
+constexpr size_t kSmallMachineHeap = 125 * kMB;
+
+// Where the generations start unless the floor is higher: an eden of 8 MB, and the default ratios.
+constexpr size_t kStartingYoung = 10 * kMB;
+constexpr size_t kStartingOld = 20 * kMB;
+/// An eden of 32 MB. Young passes it, and the live data, only at kPressingShare.
+constexpr size_t kComfortableYoung = 40 * kMB;
+
+// Shares of the time that collections take.
+constexpr double kIdleShare = 0.002;
+constexpr double kNoticeableShare = 0.03;
+constexpr double kPressingShare = 0.12;
+
+uint64_t percentOf(uint64_t bytes, double percent) {
+  return static_cast<uint64_t>(static_cast<double>(bytes) * percent / 100);
+}
+
+uint64_t defaultCeiling(const Flags& settings, uint64_t memory) {
+  uint64_t share = percentOf(memory, settings.MinRAMPercentage);
+  if (share >= kSmallMachineHeap) share = std::max(percentOf(memory, settings.MaxRAMPercentage), kSmallMachineHeap);
+  uint64_t generations = std::max(settings.NewSize, settings.MaxNewSize) + std::max(settings.OldSize, kHeapAlignment);
+  return std::max({std::min(share, kLargestHeap), settings.InitialHeapSize, generations});
+}
+
+void settleGenerations(Flags& settings) {
+  auto youngPart = [&](uint64_t heap) { return heap / (static_cast<uint64_t>(settings.NewRatio) + 1); };
+  auto fitYoung = [&](uint64_t size, uint64_t most) {
+    return alignDown(std::clamp(size, kSmallestYoung, most), kSpaceAlignment);
+  };
+  const uint64_t floor = settings.InitialHeapSize;
+  const uint64_t ceiling = settings.MaxHeapSize;
+
+  if (settings.MaxNewSize == 0)
+    settings.MaxNewSize = std::min(youngPart(ceiling), ceiling - std::min(settings.OldSize, ceiling));
+  settings.MaxNewSize = fitYoung(std::max(settings.MaxNewSize, settings.NewSize), ceiling - kSpaceAlignment);
+  if (settings.NewSize == 0) settings.NewSize = std::max(youngPart(floor), kStartingYoung);
+  settings.NewSize = floor == ceiling ? settings.MaxNewSize : fitYoung(settings.NewSize, settings.MaxNewSize);
+
+  if (settings.OldSize == 0) settings.OldSize = kStartingOld;
+  settings.OldSize = std::max(settings.OldSize, floor - std::min(settings.NewSize, floor));
+  settings.OldSize = alignUp(std::min(settings.OldSize, ceiling - settings.MaxNewSize), kSpaceAlignment);
+  if (floor == 0) settings.InitialHeapSize = settings.NewSize + settings.OldSize;
+}
+
+double shareOfTime(Pause pause, int64_t sinceNanos) {
+  return static_cast<double>(pause.endNanos - pause.startNanos) /
+         static_cast<double>(std::max<int64_t>(pause.endNanos - sinceNanos, 1));
+}
+
+}  // namespace
+
+std::string settleHeapFlags(Flags& settings, uint64_t memory) {
+  if (settings.MaxRAM != 0) memory = settings.MaxRAM;
+  if (settings.MaxHeapSize == 0) {
+    settings.MaxHeapSize = defaultCeiling(settings, memory);
+  } else if (settings.InitialHeapSize > settings.MaxHeapSize) {
+    return "Initial heap size set to a larger value than the maximum heap size";
+  }
+  if (settings.MaxHeapSize < 2 * kMB) return "Too small maximum heap";
+  if (settings.InitialHeapSize != 0 && settings.InitialHeapSize < kMB) return "Too small initial heap";
+  if (settings.MaxHeapSize > kLargestHeap) {
+    return fmt::format("Could not reserve enough space for {}KB object heap: Siphon's limit is {} GB",
+                       settings.MaxHeapSize / kKB, kLargestHeap / kGB);
+  }
+  if (settings.MinHeapFreeRatio > settings.MaxHeapFreeRatio) {
+    return fmt::format("MinHeapFreeRatio ({}) must be less than or equal to MaxHeapFreeRatio ({})",
+                       settings.MinHeapFreeRatio, settings.MaxHeapFreeRatio);
+  }
+  if (settings.InitialHeapSize == 0) {
+    settings.InitialHeapSize = std::min(percentOf(memory, settings.InitialRAMPercentage), settings.MaxHeapSize);
+  }
+  settings.MaxHeapSize = alignUp(settings.MaxHeapSize, kHeapAlignment);
+  settings.InitialHeapSize = alignUp(settings.InitialHeapSize, kHeapAlignment);
+  settleGenerations(settings);
+  return {};
+}
+
+SizingPolicy::SizingPolicy(const Flags& settings, int64_t nowNanos)
+    : settings_(settings),
+      young_(settings.NewSize),
+      old_(settings.OldSize),
+      lastYoungNanos_(nowNanos),
+      lastFullNanos_(nowNanos) {}
+
+YoungLayout SizingPolicy::divide(size_t young) const {
+  auto survivorOf = [&](size_t size) {
+    return std::max(alignDown(size / (static_cast<size_t>(settings_.SurvivorRatio) + 2), kSpaceAlignment),
+                    kSpaceAlignment);
+  };
+  size_t largestEden = settings_.MaxNewSize - 2 * survivorOf(settings_.MaxNewSize);
+  return {std::min(young - 2 * survivorOf(young), largestEden), survivorOf(young)};
+}
+
+void SizingPolicy::youngCollected(Pause pause, size_t retained) {
+  youngShare_ = (youngShare_ + shareOfTime(pause, lastYoungNanos_)) / 2;
+  lastYoungNanos_ = pause.endNanos;
+
+  size_t comfortable = std::max(kComfortableYoung, retained);
+  size_t wanted = young_;
+  if (youngShare_ > kNoticeableShare) {
+    // Data that outlives any eden keeps the share high, so even a pressing share has a bound.
+    wanted = std::clamp(youngShare_ > kPressingShare ? 2 * comfortable : comfortable, young_, 2 * young_);
+  } else if (youngShare_ < kIdleShare) {
+    wanted = young_ - young_ / 8;
+  }
+  wanted = std::clamp(alignDown(wanted, kSpaceAlignment), settings_.NewSize, settings_.MaxNewSize);
+  // Collections will be that much further apart.
+  youngShare_ *= static_cast<double>(young_) / static_cast<double>(wanted);
+  young_ = wanted;
+}
+
+size_t SizingPolicy::oldLeavingFree(size_t used, int64_t percent) const {
+  size_t size = percent < 100 ? used * 100 / (100 - percent) : largestOld();
+  return std::clamp(alignUp(size, kSpaceAlignment), settings_.OldSize, largestOld());
+}
+
+void SizingPolicy::makeRoomInOld(size_t used) {
+  old_ = std::max(old_, oldLeavingFree(used, settings_.MinHeapFreeRatio));
+}
+
+void SizingPolicy::fullCollected(Pause pause, size_t oldUsed) {
+  int64_t leastFree = settings_.MinHeapFreeRatio;
+  if (shareOfTime(pause, lastFullNanos_) > kPressingShare) leastFree = (leastFree + settings_.MaxHeapFreeRatio) / 2;
+  lastFullNanos_ = pause.endNanos;
+  old_ = std::clamp(old_, oldLeavingFree(oldUsed, leastFree), oldLeavingFree(oldUsed, settings_.MaxHeapFreeRatio));
+}
+
+}  // namespace siphon

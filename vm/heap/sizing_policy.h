@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "vm/base/bits.h"
+#include "vm/base/flags.h"
+
+// How large the generations are. Plain arithmetic on bytes and nanoseconds: there is no heap in here.
+namespace siphon {
+
+/// Capacities are multiples of it.
+inline constexpr size_t kSpaceAlignment = 64 * kKB;
+
+/// Replaces each heap size that is 0 by its default for a machine with this much memory, and makes all of them agree.
+/// Returns HotSpot's message if they cannot, or else nothing.
+std::string settleHeapFlags(Flags& settings, uint64_t memory);
+
+struct YoungLayout {
+  size_t eden;
+  /// Each of the two.
+  size_t survivor;
+};
+
+/// When a collection ran, on any one clock.
+struct Pause {
+  int64_t startNanos;
+  int64_t endNanos;
+};
+
+/// Keeps each generation between its floor and its ceiling, and as small as the time spent collecting it allows.
+class SizingPolicy {
+ public:
+  /// `settings` have been settled.
+  SizingPolicy(const Flags& settings, int64_t nowNanos);
+
+  YoungLayout young() const { return divide(young_); }
+  YoungLayout largestYoung() const { return divide(settings_.MaxNewSize); }
+  size_t old() const { return old_; }
+  size_t largestOld() const { return settings_.MaxHeapSize - settings_.MaxNewSize; }
+
+  /// `retained` is what the whole heap holds afterwards.
+  void youngCollected(Pause pause, size_t retained);
+  void fullCollected(Pause pause, size_t oldUsed);
+  /// Grows old, if need be, to leave its share free beyond this much.
+  void makeRoomInOld(size_t used);
+  /// For a heap whose live data no longer fits in old.
+  void maximizeYoung() { young_ = settings_.MaxNewSize; }
+
+ private:
+  YoungLayout divide(size_t young) const;
+  size_t oldLeavingFree(size_t used, int64_t percent) const;
+
+  const Flags& settings_;
+  size_t young_;
+  size_t old_;
+  /// Of the time, that recent young collections took.
+  double youngShare_ = 0;
+  int64_t lastYoungNanos_;
+  int64_t lastFullNanos_;
+};
+
+}  // namespace siphon

@@ -1,0 +1,39 @@
+#include "vm/heap/space.h"
+
+#include <cstring>
+#include <utility>
+
+namespace siphon {
+
+void Space::place(WordAddress begin, size_t capacity, size_t maxCapacity) {
+  top_ = touchedEnd_ = begin_ = begin;
+  end_ = begin + toWords(capacity);
+  limit_ = begin + toWords(maxCapacity);
+  initialCapacity_ = capacity;
+}
+
+void Space::zero(WordAddress start, size_t words) const {
+  if (start < touchedEnd_)
+    std::memset(objectAt(start)->addressAt<char>(0), 0, toBytes(std::min(words, touchedEnd_ - start)));
+}
+
+void Space::setTop(WordAddress top) {
+  touchedEnd_ = std::max({touchedEnd_, this->top() + kOverrun, top + kOverrun});
+  previousTop_ = top_.exchange(top);
+}
+
+void Space::poisonVacated() {
+  const WordAddress end = std::min(std::exchange(previousTop_, 0), touchedEnd_);
+  if (end > top()) std::memset(objectAt(top())->addressAt<char>(0), 0xFE, toBytes(end - top()));
+}
+
+void Space::resize(size_t capacity) {
+  constexpr size_t kPageWords = toWords(kPageSize);
+  end_ = std::max(begin_ + toWords(capacity), alignUp(top(), kPageWords));
+  if (WordAddress kept = end_ + kPageWords; touchedEnd_ > kept) {
+    discardPages(regionOf(kept, alignUp(touchedEnd_, kPageWords)));
+    touchedEnd_ = kept;
+  }
+}
+
+}  // namespace siphon
