@@ -116,7 +116,6 @@ void Marker::markRoots() {
     if (unit.isPermanent() || unit.holder == nullptr || !flags.ClassUnloading) markUnit(unit);
   });
   auto markSlot = [&](Ref* slot) {
-    if (slot->isNull()) return;
     marks_.commonRoots.push_back(slot);
     stack_.push(*slot);
   };
