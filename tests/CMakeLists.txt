@@ -5,3 +5,7 @@ siphon_unit_tests(archive_test unit/archive formats_archive)
 siphon_unit_tests(perfdata_test unit/perfdata formats_perfdata)
 
 siphon_unit_tests(attach_test unit/attach formats_attach)
+
+siphon_unit_tests(base_test unit/base vm_base)
+
+siphon_unit_tests(object_test unit/object vm_object)
