@@ -3,6 +3,7 @@
 
 #include <cstdio>
 
+#include "agent/agent.h"
 #include "launch/flag_options.h"
 #include "vm/base/flags.h"
 #include "vm/base/statistics.h"
@@ -48,6 +49,7 @@ void startMachinery() {
   generateInterpreter();
   require(initializeNatives());
   installSignalHandlers();
+  agent::start();
 }
 
 Result<void> initializeKnown(Thread& thread, std::initializer_list<KnownClass> ids) {
@@ -86,7 +88,7 @@ Result<void> startCoreLibrary(Thread& thread) {
 
 Result<void> startLibrary(Thread& thread) {
   SIPHON_TRY(startCoreLibrary(thread));
-  SIPHON_TRY(startSignalDispatch(thread, [](Thread&) {}));
+  SIPHON_TRY(startSignalDispatch(thread, agent::onQuitSignal));
   Class& system = *known(KnownClass::kSystem);
   // This phase prints its own failure: to standard output, and without a stack trace.
   if (SIPHON_TRY(callStatic(thread, system, "initPhase2", "(ZZ)I", {false, false})).asInt() != 0) haltVm(kFailedStart);

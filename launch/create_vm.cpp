@@ -27,7 +27,7 @@ struct OldInitArguments {
 enum class Stage : uint8_t { kNone, kStarting, kCreated };
 constinit std::atomic<Stage> stage = Stage::kNone;
 
-bool isSupported(jint version) { return version >= JNI_VERSION_1_2 && version <= JNI_VERSION_10; }
+bool isSupported(jint version) { return version != JNI_VERSION_1_1 && isSupportedJniVersion(version); }
 
 }  // namespace
 

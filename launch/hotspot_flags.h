@@ -35,7 +35,7 @@ inline constexpr std::string_view kIdleSettings =
     "ZCollectionInterval ZAllocationSpikeTolerance ZUncommitDelay ShenandoahGCHeuristics ShenandoahGCMode "
     "SoftMaxHeapSize MinHeapSize MinHeapDeltaBytes TLABSize MarkSweepDeadRatio SoftRefLRUPolicyMSPerMB "
     // Memory
-    "InitialRAMPercentage MinRAMPercentage MinMetaspaceFreeRatio MaxMetaspaceFreeRatio LargePageSizeInBytes "
+    "MinMetaspaceFreeRatio MaxMetaspaceFreeRatio LargePageSizeInBytes "
     "StringTableSize SharedArchiveFile TrimNativeHeapInterval "
     // Compilers
     "TieredStopAtLevel CICompilerCount CompileThresholdScaling CompileCommand InitialCodeCacheSize MaxInlineLevel "

@@ -100,7 +100,6 @@ int activeProcessorCount() {
 }
 
 uint64_t physicalMemory() {
-  if (flags.MaxRAM != 0) return flags.MaxRAM;
   static const uint64_t bytes =
       std::min<uint64_t>(sysconf(_SC_PHYS_PAGES) * kPageSize, ownGroups().memoryLimit().value_or(UINT64_MAX));
   return bytes;
