@@ -1,7 +1,5 @@
 // Links one instruction. What its constant resolves to is kept with the constant, for other instructions that use it.
 
-#include <algorithm>
-
 #include "formats/classfile/bytecode.h"
 #include "vm/object/profile.h"
 #include "vm/runtime/access.h"
@@ -86,13 +84,17 @@ Result<void> linkField(Thread& thread, Method& method, const Instruction& instru
   return {};
 }
 
-/// Access is checked against the one declaration that stands for all descriptors.
+/// invokeBasic and the linkTo methods are for the library alone. All others are public instance methods.
 Result<const CallTarget*> resolvePolymorphicCall(Thread& thread, const MemberQuery& query, InvokeKind kind) {
-  const std::span<Method> methods = query.owner.methods;
-  const Method& declared =
-      *std::find_if(methods.begin(), methods.end(), [&](const Method& each) { return each.name() == query.name; });
-  SIPHON_TRY(checkMethodAccess(thread, *query.from, query.owner, declared));
-  SIPHON_TRY(checkStaticness(thread, query, declared, kind));
+  if (const CallTarget* target = framelessTarget(query.owner, query.name, query.descriptor)) {
+    SIPHON_TRY(checkMethodAccess(thread, *query.from, query.owner, *target->method));
+    SIPHON_TRY(checkStaticness(thread, query, *target->method, kind));
+    return target;
+  }
+  if (kind == InvokeKind::kStatic) {
+    return throwNew(thread, KnownClass::kIncompatibleClassChangeError, "Expected static method '{}'",
+                    describeMethod(query));
+  }
   const HandleScope scope(thread);
   return linkPolymorphicCall(thread, *query.from, query.owner, query.name, query.descriptor);
 }
