@@ -123,7 +123,8 @@ class Definer {
   Result<void> makeDraft() {
     draft_.name = definition_.isHidden && !definition_.name.empty() ? definition_.name : file_.name();
     if (draft_.name.starts_with("java/") && !isTrustedLoader(loader_)) {
-      return throwNew(thread_, KnownClass::kSecurityException, "Prohibited package name: {}",
+      return throwNew(thread_, KnownClass::kSecurityException,
+                      "Class loader (instance of): {} tried to load prohibited package name: {}", loader_.nameAndId(),
                       classfile::dottedName(classfile::packageOf(draft_.name)));
     }
     draft_.accessFlags = file_.flags.bits & classfile::kClassFlagMask;

@@ -71,14 +71,14 @@ Result<void> constrainOverrides(Thread& thread, const Class& type) {
     const Method& inherited = *type.super->vtable()[slot];
     const std::string_view violated = imposeOnOverride(selected, inherited);
     if (violated.empty()) continue;
-    return throwNew(thread, KnownClass::kLinkageError,
-                    "loader constraint violation for class {0}: when selecting overriding method '{1}' the class "
-                    "loader {2} of the selected method's type {0} and the class loader {3} for its super type {4} have "
-                    "different Class objects for the type {5} used in the signature ({6}; {7})",
-                    type.externalName(), selected.externalName(), type.loader()->nameAndId(),
-                    inherited.holder->loader()->nameAndId(), inherited.holder->externalName(),
-                    classfile::dottedName(violated), describeModuleOf(type, true),
-                    describeModuleOf(*inherited.holder, true));
+    return throwNew(
+        thread, KnownClass::kLinkageError,
+        "loader constraint violation for class {0}: when selecting overriding method '{1}' the class "
+        "loader {2} of the selected method's type {0}, and the class loader {3} for its super type {4} have "
+        "different Class objects for the type {5} used in the signature ({6}; {7})",
+        type.externalName(), selected.externalName(), type.loader()->nameAndId(),
+        inherited.holder->loader()->nameAndId(), inherited.holder->externalName(), classfile::dottedName(violated),
+        describeModuleOf(type, true), describeModuleOf(*inherited.holder, true));
   }
   return {};
 }
