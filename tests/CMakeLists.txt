@@ -9,3 +9,7 @@ siphon_unit_tests(attach_test unit/attach formats_attach)
 siphon_unit_tests(base_test unit/base vm_base)
 
 siphon_unit_tests(object_test unit/object vm_object)
+
+siphon_unit_tests(thread_test unit/thread vm_thread)
+
+siphon_unit_tests(heap_test unit/heap vm_heap)

@@ -1,0 +1,121 @@
+#include <gtest/gtest.h>
+
+#include "vm/base/clock.h"
+#include "vm/heap/promotion_policy.h"
+#include "vm/heap/sizing_policy.h"
+
+namespace siphon {
+namespace {
+
+constexpr uint64_t kMemory = 16 * kGB;
+
+Flags heapOf(size_t floor, size_t ceiling) { return {.InitialHeapSize = floor, .MaxHeapSize = ceiling}; }
+
+Flags settled(Flags settings, uint64_t memory = kMemory) {
+  EXPECT_EQ(settleHeapFlags(settings, memory), "");
+  return settings;
+}
+
+std::string errorOf(Flags settings) { return settleHeapFlags(settings, kMemory); }
+
+/// Young collections that each take this share of a second.
+void collectYoung(SizingPolicy& policy, int64_t& now, double share, size_t retained) {
+  for (int i = 0; i < 50; i++) {
+    now += kNanosPerSecond;
+    policy.youngCollected({now - static_cast<int64_t>(share * kNanosPerSecond), now}, retained);
+  }
+}
+
+TEST(Sizing, TheDefaultCeilingFollowsMemory) {
+  EXPECT_EQ(settled({}).MaxHeapSize, 4 * kGB);
+  EXPECT_EQ(settled({}, 128 * kMB).MaxHeapSize, 64 * kMB);
+  EXPECT_EQ(settled({}, 400 * kMB).MaxHeapSize, 126 * kMB);
+  EXPECT_EQ(settled({}, 512 * kGB).MaxHeapSize, 26 * kGB);
+  EXPECT_EQ(settled({.MaxRAMPercentage = 50, .MaxRAM = 2 * kGB}).MaxHeapSize, kGB);
+  EXPECT_EQ(settled(heapOf(6 * kGB, 0)).MaxHeapSize, 6 * kGB);
+}
+
+TEST(Sizing, TheRatiosDivideAFixedHeap) {
+  const Flags settings = settled(heapOf(240 * kMB, 240 * kMB));
+  const SizingPolicy policy(settings, 0);
+  EXPECT_EQ(policy.young().eden, 64 * kMB);
+  EXPECT_EQ(policy.young().survivor, 8 * kMB);
+  EXPECT_EQ(policy.old(), 160 * kMB);
+}
+
+TEST(Sizing, AYoungSizeLeavesOldASpace) {
+  const Flags settings = settled({.MaxHeapSize = 8 * kMB, .NewSize = kGB, .MaxNewSize = kGB});
+  EXPECT_EQ(SizingPolicy(settings, 0).largestOld(), kSpaceAlignment);
+}
+
+TEST(Sizing, ImpossibleSizesAreRefused) {
+  EXPECT_EQ(errorOf(heapOf(0, kMB)), "Too small maximum heap");
+  EXPECT_EQ(errorOf(heapOf(kKB, 0)), "Too small initial heap");
+  EXPECT_EQ(errorOf(heapOf(2 * kGB, kGB)), "Initial heap size set to a larger value than the maximum heap size");
+  EXPECT_EQ(errorOf(heapOf(0, 32 * kGB)),
+            "Could not reserve enough space for 33554432KB object heap: Siphon's limit is 26 GB");
+  EXPECT_EQ(errorOf({.MinHeapFreeRatio = 80}),
+            "MinHeapFreeRatio (80) must be less than or equal to MaxHeapFreeRatio (70)");
+}
+
+TEST(Sizing, EdenFollowsTheCostOfCollecting) {
+  const Flags settings = settled({});
+  SizingPolicy policy(settings, 0);
+  int64_t now = 0;
+  collectYoung(policy, now, 0.01, kMB);
+  EXPECT_EQ(policy.young().eden, 8 * kMB);
+  collectYoung(policy, now, 0.08, kMB);
+  EXPECT_EQ(policy.young().eden, 32 * kMB);
+  collectYoung(policy, now, 0.5, kMB);
+  EXPECT_EQ(policy.young().eden, 64 * kMB);
+  collectYoung(policy, now, 0.08, 200 * kMB);
+  EXPECT_EQ(policy.young().eden, 160 * kMB);
+  collectYoung(policy, now, 0.0001, kMB);
+  EXPECT_EQ(policy.young().eden, 8 * kMB);
+}
+
+TEST(Sizing, OldKeepsItsFreeRatiosBetweenFloorAndCeiling) {
+  const Flags settings = settled(heapOf(60 * kMB, 600 * kMB));
+  SizingPolicy policy(settings, 0);
+  auto capacityWith = [&, now = int64_t{0}](size_t used) mutable {
+    now += kNanosPerSecond;
+    policy.fullCollected({now, now}, used);
+    return policy.old();
+  };
+  EXPECT_EQ(capacityWith(120 * kMB), 200 * kMB);
+  EXPECT_EQ(capacityWith(90 * kMB), 200 * kMB);
+  EXPECT_EQ(capacityWith(30 * kMB), 100 * kMB);
+  EXPECT_EQ(capacityWith(kMB), 40 * kMB);
+  EXPECT_EQ(capacityWith(390 * kMB), 400 * kMB);
+}
+
+TEST(Promotion, TheThresholdIsTheAgeAtWhichTheTotalPassesTheTarget) {
+  const Flags settings;
+  PromotionPolicy policy(settings);
+  EXPECT_EQ(policy.tenuringThreshold(), 15);
+  policy.youngCollected({0, 20, 30, 1}, 100, 0);
+  EXPECT_EQ(policy.tenuringThreshold(), 3);
+  policy.youngCollected({0, 20, 30}, 100, 0);
+  EXPECT_EQ(policy.tenuringThreshold(), 15);
+}
+
+TEST(Promotion, AYoungCollectionIsRiskedIfPastPromotionsWouldFit) {
+  const Flags settings;
+  PromotionPolicy policy(settings);
+  EXPECT_TRUE(policy.mayCollectYoung(1000, 0));
+  policy.youngCollected({}, 100, 200);
+  policy.youngCollected({}, 100, 400);
+  // An average of 300, and three deviations of 50.
+  EXPECT_TRUE(policy.mayCollectYoung(1000, 450));
+  EXPECT_FALSE(policy.mayCollectYoung(1000, 449));
+  EXPECT_TRUE(policy.mayCollectYoung(100, 100));
+}
+
+TEST(Promotion, NothingIsRiskedWithoutHandlePromotionFailure) {
+  const Flags settings{.HandlePromotionFailure = false};
+  EXPECT_FALSE(PromotionPolicy(settings).mayCollectYoung(1000, 999));
+  EXPECT_TRUE(PromotionPolicy(settings).mayCollectYoung(1000, 1000));
+}
+
+}  // namespace
+}  // namespace siphon
