@@ -13,3 +13,6 @@ siphon_unit_tests(object_test unit/object vm_object)
 siphon_unit_tests(thread_test unit/thread vm_thread)
 
 siphon_unit_tests(heap_test unit/heap vm_heap)
+
+enable_language(C)
+add_subdirectory(vm/jni)

@@ -1,0 +1,7 @@
+# The C side of tests/vm/test_jni.py. Neither links to a VM, so the same files run on Siphon and on HotSpot.
+add_library(probe SHARED probe.c)
+add_executable(embedder embedder.c)
+foreach(target probe embedder)
+  target_link_libraries(${target} PRIVATE jni_headers Threads::Threads ${CMAKE_DL_LIBS})
+  target_compile_options(${target} PRIVATE -O0 -Wno-unused-parameter)
+endforeach()
