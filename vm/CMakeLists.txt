@@ -15,5 +15,5 @@ siphon_layer(vm_diagnostics diagnostics vm_runtime formats_attach)
 siphon_layer(vm_natives natives vm_diagnostics backtrace)
 set_source_files_properties(natives/misc/crash_report.cpp PROPERTIES COMPILE_OPTIONS -idirafter${GCC_INCLUDE_DIR})
 
-# A full collection computes addresses by counting bits.
-target_compile_options(vm_heap PRIVATE -mpopcnt)
+# A full collection computes addresses by counting bits. The loops are too slow to test with unless they are inlined.
+target_compile_options(vm_heap PRIVATE -mpopcnt -O2)
