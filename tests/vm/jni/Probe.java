@@ -84,6 +84,7 @@ public class Probe {
     static native void exceptions();
     static native void reflection(Member method, Member constructor, Field field);
     static native void monitors(Object lock);
+    static native void hold(Object lock, boolean enter);
     static native void buffers(ByteBuffer direct, ByteBuffer heap);
     static native void registration();
     static native void threads();
@@ -146,8 +147,23 @@ public class Probe {
         show("critical sections", Arrays.stream(counts).allMatch(count -> count == expected));
     }
 
+    /** C code need not release monitors in the order of Java's blocks. */
+    static void unstructuredLocking() {
+        Object first = new Object();
+        Object second = new Object();
+        synchronized (first) {
+            hold(second, true);
+        }
+        show("held from C", Arrays.asList(Thread.holdsLock(first), Thread.holdsLock(second)));
+        synchronized (first) {
+            hold(second, false);
+            show("released from C", Arrays.asList(Thread.holdsLock(first), Thread.holdsLock(second)));
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         System.loadLibrary("probe");
+        show("property", System.getProperty("text"));
         table();
         classes(new ClassLoader(null) {}, Files.readAllBytes(Path.of(args[0], "Probe$Defined.class")));
         calls(new Derived());
@@ -159,6 +175,7 @@ public class Probe {
         reflection(Base.class.getDeclaredMethod("si", int.class),
                 Base.class.getDeclaredConstructor(int.class, Object.class), Base.class.getDeclaredField("si"));
         monitors(new Object());
+        unstructuredLocking();
         buffers(ByteBuffer.allocateDirect(16).put(3, (byte) 42).position(2).slice(), ByteBuffer.allocate(4));
         registration();
         threads();

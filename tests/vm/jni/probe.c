@@ -330,6 +330,8 @@ NATIVE(void, monitors, jobject lock) {
   EXPECT_THROW(MonitorEnter, NULL);
 }
 
+NATIVE(void, hold, jobject lock, jboolean enter) { enter ? JNI(MonitorEnter, lock) : JNI(MonitorExit, lock); }
+
 NATIVE(jboolean, locked) { return holdsLock(env, self); }
 NATIVE(jboolean, classLocked) { return holdsLock(env, self); }
 

@@ -1,0 +1,46 @@
+"""Runs the JDK's own programs on Siphon, and checks their work with those on HotSpot."""
+
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+SIPHON = Path(os.environ["SIPHON_HOME"])
+HOTSPOT = (SIPHON / "lib/modules").resolve().parent.parent
+SOURCE = Path(__file__).resolve().parent / "jni/Embedded.java"
+
+
+class JdkProgramsTest(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def program(self, home, name, *arguments, text=""):
+        outcome = subprocess.run([home / "bin" / name, *arguments], cwd=self.folder, input=text, capture_output=True,
+                                 text=True, timeout=300)
+        self.assertEqual(0, outcome.returncode, outcome.stdout + outcome.stderr)
+        return outcome.stdout
+
+    def assert_writes_as_hotspot(self, file, *command):
+        written = []
+        for home in (HOTSPOT, SIPHON):
+            self.program(home, *command)
+            written.append((self.folder / file).read_bytes())
+            (self.folder / file).unlink()
+        self.assertEqual(*written)
+
+    def test_jar(self):
+        self.assert_writes_as_hotspot("a.jar", "jar", "--create", "--file=a.jar", "--date=2020-01-01T00:00:00Z", SOURCE)
+
+    def test_javadoc(self):
+        self.assert_writes_as_hotspot("Embedded.html", "javadoc", "-notimestamp", "-private", "-Xdoclint:none", SOURCE)
+
+    def test_keytool(self):
+        store = ["-keystore", "keys.p12", "-storepass", "example"]
+        self.program(SIPHON, "keytool", "-genkeypair", "-alias", "key", "-keyalg", "EC", "-dname", "CN=Test", *store)
+        self.assertIn("Owner: CN=Test", self.program(HOTSPOT, "keytool", "-list", "-v", *store))
+
+    def test_jshell(self):
+        script = 'record P(int a) {}\nSystem.out.println(new P(6 * 7) + System.getProperty("java.vm.name"))\n/exit\n'
+        preferences = f"-J-Djava.util.prefs.userRoot={self.folder}"
+        self.assertIn("P[a=42]Siphon", self.program(SIPHON, "jshell", preferences, "--execution=local", "-", text=script))
