@@ -45,6 +45,7 @@
   X(Int, ActiveProcessorCount, -1, -1, 1 << 20, "Processors to assume, in place of those found")                       \
   X(Bool, IgnoreUnrecognizedVMOptions, false, 0, 1, "Pass over unknown options")                                       \
   X(Bool, PrintFlagsFinal, false, 0, 1, "Print the value of every flag at start")                                      \
+  X(Bool, LinkKnownCallSites, true, 0, 1, "Link lambdas, concatenation and record methods without the library")        \
   X(Bool, ReduceSignalUsage, false, 0, 1, "Leave HUP, INT, TERM and QUIT alone (-Xrs)")                                \
                                                                                                                        \
   /* Agent */                                                                                                          \

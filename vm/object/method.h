@@ -58,6 +58,7 @@ struct Method : Member {
   bool forceInline : 1;
   bool dontInline : 1;
   bool isScoped : 1;
+  bool isInjected : 1;  // Written by the VM for its own use; hidden from reflection.
   /// Some linked class has another method in this one's vtable slot. Setting it invalidates dependents of the Method.
   std::atomic<bool> isOverridden;
 

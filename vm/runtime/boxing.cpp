@@ -31,6 +31,15 @@ BoxKind& boxKindOf(BasicType type) { return boxKinds[static_cast<int>(type) - st
 
 }  // namespace
 
+KnownClass boxClassOf(BasicType type) { return boxKindOf(type).boxClass; }
+
+BasicType unboxedTypeOf(const Class& type) {
+  for (const BoxKind& kind : boxKinds) {
+    if (&type == known(kind.boxClass)) return kind.type;
+  }
+  return BasicType::kInvalid;
+}
+
 Result<Object*> box(Thread& thread, BasicType type, Value value) {
   if (!isPrimitive(type)) return type == BasicType::kReference ? value.asObject() : nullptr;
   BoxKind& kind = boxKindOf(type);
@@ -42,13 +51,9 @@ Result<Object*> box(Thread& thread, BasicType type, Value value) {
 }
 
 TypedValue unbox(const Object* object) {
-  if (object == nullptr) return {};
-  for (BoxKind& kind : boxKinds) {
-    if (object->type() == known(kind.boxClass)) {
-      return {kind.type, object->getValue(kind.value.offsetIn(*object->type()), kind.type)};
-    }
-  }
-  return {};
+  const BasicType type = object != nullptr ? unboxedTypeOf(*object->type()) : BasicType::kInvalid;
+  if (!isPrimitive(type)) return {};
+  return {type, object->getValue(boxKindOf(type).value.offsetIn(*object->type()), type)};
 }
 
 std::optional<Value> widen(TypedValue from, BasicType to) {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "vm/base/result.h"
+#include "vm/object/known.h"
 #include "vm/thread/thread.h"
 
 namespace siphon {
@@ -11,6 +12,11 @@ struct TypedValue {
   BasicType type = BasicType::kInvalid;
   Value value;
 };
+
+/// For a primitive type.
+KnownClass boxClassOf(BasicType type);
+/// kInvalid for a class that is no box.
+BasicType unboxedTypeOf(const Class& type);
 
 /// A new Integer, Long and so on, never one from the library's caches. A reference is itself, and void is null.
 Result<Object*> box(Thread& thread, BasicType type, Value value);

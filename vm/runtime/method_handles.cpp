@@ -6,10 +6,12 @@
 #include <unordered_map>
 #include <vector>
 
+#include "vm/base/flags.h"
 #include "vm/code/stubs.h"
 #include "vm/runtime/access.h"
 #include "vm/runtime/allocation.h"
 #include "vm/runtime/boxing.h"
+#include "vm/runtime/call_sites/call_sites.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/java_call.h"
 #include "vm/runtime/loader/class_loading.h"
@@ -105,16 +107,13 @@ Result<Class*> resolveType(Thread& thread, Class& from, std::string_view descrip
 }
 
 Result<Handle<>> resolveMethodType(Thread& thread, Class& from, std::string_view descriptor) {
-  std::vector<Class*> parameters;
-  for (const auto parameter : MethodDescriptor(descriptor)) {
-    parameters.push_back(SIPHON_TRY(resolveType(thread, from, parameter.text)));
-  }
-  const Class* result = SIPHON_TRY(resolveType(thread, from, MethodDescriptor(descriptor).result().text));
+  const Signature signature = SIPHON_TRY(resolveSignature(thread, from, descriptor));
+  const std::vector<Class*>& parameters = signature.parameters;
   Handle<> mirrors = thread.handle(
       SIPHON_TRY(makeClassArray(thread, parameters.size(), [&](size_t i) -> Result<Class*> { return parameters[i]; })));
   const Value type = SIPHON_TRY(callLinker(thread, "findMethodHandleType",
                                            "(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;",
-                                           {result->mirrorHandle(), mirrors}));
+                                           {signature.result->mirrorHandle(), mirrors}));
   return thread.handle(type.asObject());
 }
 
@@ -159,8 +158,6 @@ struct BootstrapCall {
 };
 
 Result<BootstrapCall> resolveBootstrapCall(Thread& thread, Class& from, uint16_t index) {
-  // A dynamic constant may be among its own arguments.
-  if (!thread.hasStackRoom()) return throwStackOverflow(thread);
   const classfile::DynamicRef site = from.constants.dynamic(index);
   const BootstrapMethod bootstrap = bootstrapMethodOf(from, index);
   BootstrapCall call;
@@ -273,6 +270,28 @@ Result<const CallTarget*> linkPolymorphicCall(Thread& thread, Class& from, Class
   return targetOfLinkedSite(from, invoker.asObject(), appendixBox.get(), descriptor, /*hasReceiver=*/true);
 }
 
+Result<Signature> resolveSignature(Thread& thread, Class& from, std::string_view descriptor) {
+  Signature signature;
+  for (const auto parameter : MethodDescriptor(descriptor)) {
+    signature.parameters.push_back(SIPHON_TRY(resolveType(thread, from, parameter.text)));
+  }
+  signature.result = SIPHON_TRY(resolveType(thread, from, MethodDescriptor(descriptor).result().text));
+  return signature;
+}
+
+InvokeKind invokeKindOf(ReferenceKind kind) {
+  switch (kind) {
+    case ReferenceKind::kInvokeStatic:
+      return InvokeKind::kStatic;
+    case ReferenceKind::kInvokeVirtual:
+      return InvokeKind::kVirtual;
+    case ReferenceKind::kInvokeInterface:
+      return InvokeKind::kInterface;
+    default:
+      return InvokeKind::kSpecial;
+  }
+}
+
 BootstrapMethod bootstrapMethodOf(const Class& from, uint16_t index) {
   return findAttribute<classfile::BootstrapMethods>(
       from.attributes(), from.constants,
@@ -282,6 +301,9 @@ BootstrapMethod bootstrapMethodOf(const Class& from, uint16_t index) {
 Result<const CallTarget*> linkDynamicCall(Thread& thread, Method& caller, int /*bci*/, uint16_t index) {
   HandleScope scope(thread);
   Class& from = *caller.holder;
+  if (flags.LinkKnownCallSites) {
+    if (const CallTarget* target = SIPHON_TRY(linkKnownCallSite(thread, from, index))) return target;
+  }
   const BootstrapCall call = SIPHON_TRY(resolveBootstrapCall(thread, from, index));
   Handle<ObjectArray> appendixBox = SIPHON_TRY(newAppendixBox(thread));
   const Value invoker = SIPHON_TRY(callLinker(

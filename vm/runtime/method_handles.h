@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 #include "formats/classfile/attributes.h"
 #include "vm/base/result.h"
 #include "vm/object/class.h"
 #include "vm/object/known.h"
+#include "vm/runtime/resolution.h"
 #include "vm/thread/thread.h"
 
 // Method handles run as the bytecodes of the library's lambda forms, which end in the frameless methods of MethodKind:
@@ -36,6 +38,17 @@ Result<const CallTarget*> linkPolymorphicCall(Thread& thread, Class& from, Class
                                               std::string_view descriptor);
 /// The target for invokeBasic or a linkTo method with this descriptor. Null for the methods that the library links.
 const CallTarget* framelessTarget(Class& owner, std::string_view name, std::string_view descriptor);
+
+/// The classes of a method descriptor.
+struct Signature {
+  std::vector<Class*> parameters;
+  Class* result = nullptr;
+};
+
+/// Loads them and checks that `from` may access them, as for a MethodType constant.
+Result<Signature> resolveSignature(Thread& thread, Class& from, std::string_view descriptor);
+/// For a method handle that calls a method or constructor.
+InvokeKind invokeKindOf(classfile::ReferenceKind kind);
 /// For a Dynamic or InvokeDynamic constant.
 classfile::BootstrapMethod bootstrapMethodOf(const Class& from, uint16_t index);
 /// Runs the bootstrap method for one invokedynamic instruction. Gives a kStatic target. The caller publishes the

@@ -146,19 +146,6 @@ std::string descriptorOf(const Object* type) {
   return text;
 }
 
-InvokeKind invokeKindOf(ReferenceKind kind) {
-  switch (kind) {
-    case ReferenceKind::kInvokeStatic:
-      return InvokeKind::kStatic;
-    case ReferenceKind::kInvokeVirtual:
-      return InvokeKind::kVirtual;
-    case ReferenceKind::kInvokeInterface:
-      return InvokeKind::kInterface;
-    default:
-      return InvokeKind::kSpecial;
-  }
-}
-
 /// Null if there is none and no better error.
 Result<const CallTarget*> resolveMethod(Thread& thread, const MemberQuery& query, InvokeKind kind,
                                         bool isPublicLookup) {

@@ -103,8 +103,9 @@ SIPHON_EXPORT jobjectArray JVM_GetClassDeclaredFields(JNIEnv* env, jclass type, 
 }
 
 SIPHON_EXPORT jobjectArray JVM_GetClassDeclaredMethods(JNIEnv* env, jclass type, jboolean publicOnly) {
-  return listMembers<Method>(env, type, &Class::methods, methodClass, publicOnly,
-                             [](const Method& method) { return !method.name().starts_with('<'); });
+  return listMembers<Method>(env, type, &Class::methods, methodClass, publicOnly, [](const Method& method) {
+    return !method.name().starts_with('<') && !method.isInjected;
+  });
 }
 
 SIPHON_EXPORT jobjectArray JVM_GetClassDeclaredConstructors(JNIEnv* env, jclass type, jboolean publicOnly) {
