@@ -80,10 +80,8 @@ constexpr ModuleOption kModuleOptions[] = {
     {"--upgrade-module-path=", "jdk.module.upgrade.path"},
 };
 
-/// These ask for what Siphon does anyway, or for something that no program can tell. The last three are the hooks of
-/// the invocation API.
-constexpr std::string_view kIdleOptions[] = {"-Xshare:auto", "-Xshare:off", "-Xshare:on", "-Xdebug",
-                                             "-Xnoagent",    "vfprintf",    "exit",       "abort"};
+/// These ask for what Siphon does anyway, or for something that no program can tell.
+constexpr std::string_view kIdleOptions[] = {"-Xshare:auto", "-Xshare:off", "-Xshare:on", "-Xdebug", "-Xnoagent"};
 constexpr std::string_view kAgentPrefixes[] = {"-javaagent:", "-agentlib:", "-agentpath:", "-Xrun"};
 
 class OptionReader {
@@ -231,6 +229,8 @@ class OptionReader {
       vmOptions().enablePreview = true;
     } else if (begins("--illegal-access=")) {
       warn(fmt::format("Ignoring option {}; support was removed in 17.0", option));
+    } else if (option == "vfprintf" || option == "exit" || option == "abort") {
+      warn(fmt::format("Ignoring the '{}' hook of the invocation API", option));
     } else if (option == "-Xcheck:jni") {
       warn("Ignoring option -Xcheck:jni; JNI calls are not checked");
     } else if (std::find(std::begin(kIdleOptions), std::end(kIdleOptions), option) == std::end(kIdleOptions)) {

@@ -6,9 +6,10 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CyclicBarrier;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CyclicBarrier;
 
 public class ClassDefinition {
     sealed interface Shape permits Circle {}
@@ -196,6 +197,30 @@ public class ClassDefinition {
         Check.print("classes found by racing threads", found.size());
     }
 
+    /** Lets two threads define a class each at the same moment, with the lock of its name held. */
+    static final class Lockstep extends ClassLoader {
+        static { registerAsParallelCapable(); }
+
+        final CountDownLatch bothLocked = new CountDownLatch(2);
+
+        @Override
+        protected Class<?> findClass(String name) {
+            bothLocked.countDown();
+            Check.attempt(bothLocked::await);
+            byte[] bytes = new Asm(name, name.equals("Egg") ? "Hen" : "Egg").bytes();
+            return defineClass(name, bytes, 0, bytes.length);
+        }
+    }
+
+    static void circleAcrossThreads() throws Exception {
+        Lockstep loader = new Lockstep();
+        Object[] outcomes = new Object[2];
+        Thread other = Check.start(() -> outcomes[0] = Check.outcome(() -> loader.loadClass("Egg")));
+        outcomes[1] = Check.outcome(() -> loader.loadClass("Hen"));
+        other.join();
+        Check.print("circle across threads", outcomes);
+    }
+
     static void hidden() throws Exception {
         byte[] bytes = new Asm("Ghost", Asm.OBJECT).bytes();
         Class<?> alone = MethodHandles.lookup().defineHiddenClass(bytes, true).lookupClass();
@@ -211,6 +236,7 @@ public class ClassDefinition {
         layout();
         constraints();
         racingThreads();
+        circleAcrossThreads();
         hidden();
     }
 }

@@ -1,7 +1,8 @@
 // From class bytes to a loaded class (JVMS 5.3.5). Nearly all that can go wrong is checked on a draft, before any
 // metadata is allocated: a unit gives nothing back until it dies.
 //
-// The bytes in the JDK's module image are trusted, whichever loader defines them. They are neither checked nor copied.
+// The bytes in the JDK's module image are trusted, when one of the JDK's loaders defines them: they are neither
+// checked, nor verified, nor copied.
 #include <algorithm>
 
 #include "formats/classfile/format_check.h"
@@ -94,7 +95,7 @@ class Definer {
         loader_(loader),
         definition_(definition),
         file_(classfile::parseClassFile(definition.bytes)),
-        isInImage_(liesInModuleImage(definition.bytes)) {}
+        isInImage_(loader.isBuiltIn() && liesInModuleImage(definition.bytes)) {}
 
   Result<Class*> define() {
     SIPHON_TRY(checkBytes());

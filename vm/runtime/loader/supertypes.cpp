@@ -1,5 +1,8 @@
 #include "vm/runtime/loader/supertypes.h"
 
+#include <mutex>
+#include <utility>
+
 #include "vm/runtime/access.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/loader/class_loader.h"
@@ -12,26 +15,62 @@ namespace {
 constexpr KnownClass kIncompatible = KnownClass::kIncompatibleClassChangeError;
 constexpr uint16_t kSealedSince = classfile::majorVersionOf(17);
 
-/// The classes whose supertypes this thread is loading. One that turns up twice is its own supertype.
+/// A class whose supertypes some thread is loading. Each awaits one name, so together they form chains, and a class
+/// whose chain leads back to it is its own supertype. A chain may pass through other threads: left alone, those would
+/// wait for each other's class-loading locks for ever.
 class PendingDefinition {
  public:
-  explicit PendingDefinition(const Class& draft) : draft_(draft), outer_(innermost_) { innermost_ = this; }
+  explicit PendingDefinition(const Class& draft) : draft_(draft) {
+    // No class can name a hidden one.
+    if (draft.isHidden) return;
+    const std::lock_guard lock(mutex_);
+    next_ = std::exchange(newest_, this);
+  }
   PendingDefinition(const PendingDefinition&) = delete;
-  ~PendingDefinition() { innermost_ = outer_; }
+  ~PendingDefinition() {
+    if (draft_.isHidden) return;
+    const std::lock_guard lock(mutex_);
+    PendingDefinition** link = &newest_;
+    while (*link != this) link = &(*link)->next_;
+    *link = next_;
+  }
 
-  bool isCircular() const {
-    for (const PendingDefinition* other = outer_; other != nullptr && !draft_.isHidden; other = other->outer_) {
-      if (other->draft_.unit == draft_.unit && other->draft_.name == draft_.name && !other->draft_.isHidden)
-        return true;
-    }
-    return false;
+  Result<Class*> loadSupertype(Thread& thread, std::string_view name) {
+    if (Class* loaded = draft_.loader()->dictionary.find(name)) return loaded;
+    if (!await(name)) return throwWithMessage(thread, KnownClass::kClassCircularityError, name);
+    return loadClass(thread, *draft_.loader(), name);
   }
 
  private:
-  static inline thread_local const PendingDefinition* innermost_ = nullptr;
+  /// False if that would close a circle.
+  bool await(std::string_view name) {
+    if (draft_.isHidden) return true;
+    const std::lock_guard lock(mutex_);
+    // No chain is longer than the list.
+    std::string_view needed = name;
+    for (const PendingDefinition* step = newest_; step != nullptr && !needed.empty(); step = step->next_) {
+      if (needed == draft_.name) return false;
+      needed = awaitedBy(needed);
+    }
+    awaited_ = name;
+    return true;
+  }
+
+  /// Of several threads that define the same class, the first counts.
+  std::string_view awaitedBy(std::string_view name) const {
+    std::string_view awaited;
+    for (const PendingDefinition* other = newest_; other != nullptr; other = other->next_) {
+      if (other->draft_.unit == draft_.unit && other->draft_.name == name) awaited = other->awaited_;
+    }
+    return awaited;
+  }
+
+  static inline constinit std::mutex mutex_;
+  static inline constinit PendingDefinition* newest_ = nullptr;
 
   const Class& draft_;
-  const PendingDefinition* outer_;
+  std::string_view awaited_;
+  PendingDefinition* next_ = nullptr;
 };
 
 bool isPermittedBy(const Class& supertype, const Class& type) {
@@ -77,14 +116,13 @@ Result<void> checkSuperinterface(Thread& thread, const Class& type, const Class&
 }  // namespace
 
 Result<Supertypes> loadSupertypes(Thread& thread, Class& draft, const classfile::ClassFile& file) {
-  const PendingDefinition pending(draft);
-  if (pending.isCircular()) return throwWithMessage(thread, KnownClass::kClassCircularityError, draft.name);
+  PendingDefinition pending(draft);
   if (!thread.hasStackRoom()) return throwStackOverflow(thread);
 
   Supertypes supertypes;
   supertypes.interfaces.reserve(file.interfaces.size());
   for (const uint16_t index : file.interfaces) {
-    Class* interface = SIPHON_TRY(loadClass(thread, *draft.loader(), file.pool().className(index)));
+    Class* interface = SIPHON_TRY(pending.loadSupertype(thread, file.pool().className(index)));
     if (!interface->isInterface()) {
       return throwNew(thread, kIncompatible, "class {} can not implement {}, because it is not an interface ({})",
                       draft.externalName(), interface->externalName(), describeModuleOf(*interface));
@@ -93,7 +131,7 @@ Result<Supertypes> loadSupertypes(Thread& thread, Class& draft, const classfile:
   }
   if (file.superClass == 0) return supertypes;
 
-  draft.super = supertypes.super = SIPHON_TRY(loadClass(thread, *draft.loader(), file.superName()));
+  draft.super = supertypes.super = SIPHON_TRY(pending.loadSupertype(thread, file.superName()));
   if (draft.super->isInterface()) {
     return throwNew(thread, kIncompatible, "class {} has interface {} as super class", draft.externalName(),
                     draft.super->externalName());
