@@ -70,6 +70,7 @@ bool lockThinly(const Object* object) {
 }  // namespace
 
 void monitorEnter(Thread& thread, Handle<> object) {
+  SIPHON_CHECK(object.slot() != nullptr);
   LockStack& stack = thread.lockStack;
   if (lockBitsOf(object.get()) != mark::kInflated) {
     // The outermost lock is the one that will be released last.

@@ -1,7 +1,6 @@
 // Objects grow by words of 8 bytes, which split into halves as smaller fields need them. That leaves at most one gap
 // each of 1, 2 and 4 bytes, and a subclass fills them. References go first, so that they lie side by side.
 #include <algorithm>
-#include <bit>
 #include <utility>
 #include <vector>
 
@@ -35,8 +34,8 @@ class FieldPlacer {
   static constexpr int kGapSizes = 3;
 
   uint32_t take(uint32_t size) {
-    if (size == kObjectAlignment) return std::exchange(end_, end_ + size);
-    uint32_t& gap = gaps_[std::countr_zero(size)];
+    if (size >= kObjectAlignment) return std::exchange(end_, end_ + size);
+    uint32_t& gap = gaps_[size / 2];
     if (gap != 0) return std::exchange(gap, 0);
     const uint32_t offset = take(2 * size);
     gap = offset + size;
