@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "vm/base/assert.h"
 #include "vm/thread/monitor_table.h"
 #include "vm/thread/safepoint.h"
 
