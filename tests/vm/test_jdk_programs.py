@@ -43,4 +43,5 @@ class JdkProgramsTest(unittest.TestCase):
     def test_jshell(self):
         script = 'record P(int a) {}\nSystem.out.println(new P(6 * 7) + System.getProperty("java.vm.name"))\n/exit\n'
         preferences = f"-J-Djava.util.prefs.userRoot={self.folder}"
-        self.assertIn("P[a=42]Siphon", self.program(SIPHON, "jshell", preferences, "--execution=local", "-", text=script))
+        output = self.program(SIPHON, "jshell", preferences, "--execution=local", "-", text=script)
+        self.assertIn("P[a=42]Siphon", output)

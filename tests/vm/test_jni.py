@@ -24,6 +24,7 @@ def symbols(kind, *libraries):
 
 class JniTest(unittest.TestCase):
     maxDiff = None
+    classes: str
 
     @classmethod
     def setUpClass(cls):

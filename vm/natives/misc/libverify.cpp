@@ -59,7 +59,7 @@ Result<void> runLibverify(Thread& thread, Class& type) {
   const KnownClass error = verdict == Verdict::kOutOfMemory   ? KnownClass::kOutOfMemoryError
                            : verdict == Verdict::kFormatError ? KnownClass::kClassFormatError
                                                               : KnownClass::kVerifyError;
-  return throwWithMessage(thread, error, message.c_str());
+  return throwWithMessage(thread, error, message.substr(0, message.find('\0')));
 }
 
 SIPHON_EXPORT void JVM_ReleaseUTF(const char* text) { std::free(const_cast<char*>(text)); }
