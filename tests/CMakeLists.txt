@@ -16,3 +16,7 @@ siphon_unit_tests(heap_test unit/heap vm_heap)
 
 enable_language(C)
 add_subdirectory(vm/jni)
+
+siphon_unit_tests(tools_test unit/tools tools_common)
+target_sources(tools_test PRIVATE ../tools/jmap/heap_layout.cpp ../tools/jmap/heap_report.cpp)
+target_compile_definitions(tools_test PRIVATE SIPHON_CAPTURES="${CMAKE_CURRENT_SOURCE_DIR}/tools/perfdata")

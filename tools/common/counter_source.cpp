@@ -104,7 +104,8 @@ bool CounterSource::wasWrittenBy(const Process& process) const {
   constexpr double kClockSlackSeconds = 0.1;
   std::optional<Sample> sample = readIfReady();
   double vmStart = static_cast<double>(sample ? sample->number(Counter::kStartMillis).value_or(0) : 0) / 1000;
-  return vmStart >= secondsOn(CLOCK_REALTIME) - process.ageSeconds() - kClockSlackSeconds;
+  double vmAge = secondsOn(CLOCK_REALTIME) - vmStart;
+  return vmAge >= -kClockSlackSeconds && vmAge <= process.ageSeconds() + kClockSlackSeconds;
 }
 
 }  // namespace siphon::tools

@@ -59,7 +59,7 @@ Jvm Jvm::find(std::string_view operand) {
       jvm.inspect();
   }
   if (jvm.isVm()) return jvm;
-  if (!jvm.process_.mappings()) {
+  if (jvm.isHidden_) {
     fail(
         "process {} ({}) has no counter file, and the kernel hides whether it is a Java VM; run the tool as root with "
         "CAP_SYS_PTRACE",
@@ -98,7 +98,8 @@ void Jvm::forEach(const std::function<void(Jvm&)>& visit) {
 
 void Jvm::inspect() {
   std::optional<std::vector<Process::Mapping>> mappings = process_.mappings();
-  if (!mappings) return use(CounterSource::ofUnverifiedFile(process_));
+  isHidden_ = !mappings;
+  if (isHidden_) return use(CounterSource::ofUnverifiedFile(process_));
   for (const Process::Mapping& mapping : *mappings) {
     if (mapping.path.ends_with("/libjvm.so")) isProven_ = true;
     if (isOwnCounterFile(mapping, process_.status().innerPid)) {

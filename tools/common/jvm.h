@@ -40,13 +40,14 @@ class Jvm {
   explicit Jvm(Process process) : process_(std::move(process)) { inspect(); }
 
   static Jvm findByName(std::string_view name);
-  bool isVm() const { return isProven_ || source_.has_value(); }
+  bool isVm() const { return isProven_ || source_ || (isHidden_ && process_.status().name == "java"); }
   void inspect();
   void use(std::optional<CounterSource> source);
   LaunchLine launchLineFromProc() const;
 
   Process process_;
   bool isProven_ = false;
+  bool isHidden_ = false;  ///< The kernel does not show its mappings.
   bool mapsCounterFile_ = false;
   bool hasSearched_ = false;
   std::optional<CounterSource> source_;

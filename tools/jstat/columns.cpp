@@ -5,6 +5,7 @@ namespace {
 
 using enum perfdata::Counter;
 using enum Column::Kind;
+using enum Cell::Quirk;
 
 const Column kS0{"S0", "survivor0Percent", kPercent, 6, {kSurvivor0Capacity, kSurvivor0Used}};
 const Column kS0C{"S0C", "survivor0Capacity", kSize, 11, {kSurvivor0Capacity}};
@@ -78,11 +79,13 @@ const std::vector<Report>& reports() {
       {"-compiler", "Methods compiled, and the last that failed",
        {{&kCompiled, 6}, {&kFailed, 6}, {&kInvalid, 6}, {&kCompileTime, 8}, {&kFailedType, 4}, {&kFailedMethod, 1}}},
       {"-gc", "Capacity and use of each space in KB, and collections",
-       {{&kS0C, 6}, {&kS1C, 6}, {&kS0U, 6}, {&kS1U, 6}, {&kEC, 8}, {&kEU, 8}, {&kOC, 10}, {&kOU, 10}, {&kMC, 6},
-        {&kMU, 6}, {&kCCSC, 6}, {&kCCSU, 6}, {&kYGC, 6}, {&kYGCT, 8}, {&kFGC, 5}, {&kFGCT, 8}, {&kCGC, 0},
+       {{&kS0C, 6, kCentredInJdk8}, {&kS1C, 6, kCentredInJdk8}, {&kS0U, 6, kCentredInJdk8},
+        {&kS1U, 6, kCentredInJdk8}, {&kEC, 8, kCentredInJdk8}, {&kEU, 8, kCentredInJdk8}, {&kOC, 10, kCentredInJdk8},
+        {&kOU, 10, kCentredInJdk8}, {&kMC, 6, kCentredInJdk8}, {&kMU, 6, kCentredInJdk8}, {&kCCSC, 6, kCentredInJdk8},
+        {&kCCSU, 6, kCentredInJdk8}, {&kYGC, 6}, {&kYGCT, 8}, {&kFGC, 5, kCentredInJdk8}, {&kFGCT, 8}, {&kCGC, 0},
         {&kCGCT, 0}, {&kGCT, 8}}},
       {"-gccapacity", "Least, greatest and current size of each generation in KB",
-       {{&kNGCMN, 8}, {&kNGCMX, 8}, {&kNGC, 8}, {&kS0C, 6}, {&kS1C, 6, true}, {&kEC, 8}, {&kOGCMN, 10}, {&kOGCMX, 10},
+       {{&kNGCMN, 8}, {&kNGCMX, 8}, {&kNGC, 8}, {&kS0C, 6}, {&kS1C, 6, kLeftHeader}, {&kEC, 8}, {&kOGCMN, 10}, {&kOGCMX, 10},
         {&kOGC, 10}, {&kOC, 10}, {&kMCMN, 8}, {&kMCMX, 8}, {&kMC, 8}, {&kCCSMN, 8}, {&kCCSMX, 8}, {&kCCSC, 8},
         {&kYGC, 6}, {&kFGC, 5}, {&kCGC, 0}}},
       {"-gccause", "As -gcutil, with the causes of the last and the current collection",

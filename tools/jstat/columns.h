@@ -28,9 +28,12 @@ struct Column {
 
 /// A column in its place in a report.
 struct Cell {
+  /// Where the stock tool departs from a centred header over right-aligned numbers.
+  enum class Quirk { kNone, kLeftHeader, kCentredInJdk8 };
+
   const Column* column;
   int jdk8Width;  ///< 0 where JDK 8 lacks the column.
-  bool headerIsLeft = false;
+  Quirk quirk = Quirk::kNone;
 };
 
 struct Report {

@@ -25,8 +25,8 @@ double uptimeOf(const Sample& sample, bool isLive) {
   return std::round(secondsOn(CLOCK_REALTIME) * 1000 - numberOf(sample, Counter::kStartMillis)) / 1000;  // JDK 25
 }
 
-std::string numberCell(double value, int decimals, size_t width) {
-  return std::isfinite(value) ? fmt::format("{:>{}.{}f}", value, width, decimals) : fmt::format("{:>{}}", "-", width);
+std::string numberText(double value, int decimals) {
+  return std::isfinite(value) ? fmt::format("{:.{}f}", value, decimals) : "-";
 }
 
 int decimalsOf(const Column& column) {
@@ -63,7 +63,7 @@ std::string Table::header() const {
   for (const Cell& cell : report_.cells) {
     size_t width = widthOf(cell);
     if (width == 0) continue;
-    bool isLeft = cell.headerIsLeft || cell.column->kind == Kind::kText;
+    bool isLeft = cell.quirk == Cell::Quirk::kLeftHeader || cell.column->kind == Kind::kText;
     cells.push_back(isLeft ? fmt::format("{:<{}}", cell.column->header, width)
                            : fmt::format("{:^{}}", cell.column->header, width));
   }
@@ -72,7 +72,9 @@ std::string Table::header() const {
 
 std::string Table::row(const Sample& sample, std::optional<pid_t> pid) const {
   std::vector<std::string> cells;
-  if (withTimestamp_) cells.push_back(numberCell(uptimeOf(sample, pid.has_value()), 1, kTimestampWidth));
+  if (withTimestamp_) {
+    cells.push_back(fmt::format("{:>{}}", numberText(uptimeOf(sample, pid.has_value()), 1), kTimestampWidth));
+  }
   for (const Cell& cell : report_.cells) {
     const Column& column = *cell.column;
     size_t width = widthOf(cell);
@@ -80,8 +82,10 @@ std::string Table::row(const Sample& sample, std::optional<pid_t> pid) const {
     if (column.kind == Kind::kText) {
       cells.push_back(fmt::format("{:<{}}", oneLine(sample.text(column.counters[0]).value_or("-")), width));
     } else {
-      cells.push_back(
-          numberCell(valueOf(column, sample) / (column.kind == Kind::kSize ? 1024 : 1), decimalsOf(column), width));
+      std::string number =
+          numberText(valueOf(column, sample) / (column.kind == Kind::kSize ? 1024 : 1), decimalsOf(column));
+      bool isCentred = asJdk8_ && cell.quirk == Cell::Quirk::kCentredInJdk8;
+      cells.push_back(isCentred ? fmt::format("{:^{}}", number, width) : fmt::format("{:>{}}", number, width));
     }
   }
   return join(cells, " ") + '\n';
