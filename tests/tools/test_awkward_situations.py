@@ -75,8 +75,8 @@ class Signals(SituationTest):
         self.assertEqual(daemon.wait(), -signal.SIGTERM)
 
     def test_vm_that_is_still_starting(self):
-        for flags in [], ["-XX:-UsePerfData"]:
-            vm = self.start(*flags, wait=False)
+        for flag in "-XX:+UsePerfData", "-XX:-UsePerfData":
+            vm = self.start(flag, wait=False)
             outcome = tool("jcmd", vm.pid, "VM.uptime")
             self.assertRegex(outcome.stdout + outcome.stderr, r"\d s\n|starting|started")  # A busy machine may refuse.
             vm.await_answer()

@@ -41,7 +41,7 @@ class OneVm(ToolTest):
         cls.vm.tell("churn")
 
     def test_jps_equals_stock_and_is_sorted(self):
-        for options in ["-q"], [], ["-mlvV"]:
+        for options in map(str.split, ["-q", "", "-mlvV"]):
             line = f"{self.vm.pid} {self.listed(self.vm.pid, *options)}".strip()
             self.assertIn(line, stock("jps", *options).splitlines())
         pids = list(map(int, self.ok("jps", "-q").split()))
@@ -67,14 +67,15 @@ class OneVm(ToolTest):
             return re.sub(r"(?m)^#.*", "", text)
 
         self.ok("jinfo", self.vm.pid)  # The first listing adds the property user.timezone.
-        for name, *arguments in (
-            ["jinfo", self.vm.pid],
-            ["jinfo", "-flag", "MaxHeapSize", self.vm.pid],
-            ["jinfo", "-flag", "NoSuchFlag", self.vm.pid],
-            ["jcmd", self.vm.pid],
-            ["jcmd", self.vm.pid, "VM.flags", "-all"],
-            ["jmap", "-finalizerinfo", self.vm.pid],
+        for command in (
+            "jinfo {}",
+            "jinfo -flag MaxHeapSize {}",
+            "jinfo -flag NoSuchFlag {}",
+            "jcmd {}",
+            "jcmd {} VM.flags -all",
+            "jmap -finalizerinfo {}",
         ):
+            name, *arguments = command.format(self.vm.pid).split()
             self.assertEqual(undated(self.ok(name, *arguments)), undated(stock(name, *arguments)))
 
     def test_jinfo_sets_flags(self):
@@ -158,7 +159,7 @@ class FreshVms(ToolTest):
     def test_counters_only_does_not_attach_and_names_its_gaps(self):
         vm = self.start("-XX:+UseSerialGC", "-XX:SurvivorRatio=6")
         outcome = tool("jmap", "-heap", "--counters-only", vm.pid)
-        self.assertRegex(outcome.stdout, r"Heap Configuration:\n +MaxHeapSize += 134217728 .*\n +SurvivorRatio += 6\n\n")
+        self.assertRegex(outcome.stdout, r"Configuration:\n +MaxHeapSize += 134217728 .*\n +SurvivorRatio += 6\n\n")
         self.assertRegex(outcome.stderr, r"\Ajmap: .*unknown: MinHeapFreeRatio .*\n\Z")
         self.assertFalse(vm.socket.exists())
 

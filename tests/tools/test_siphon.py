@@ -48,7 +48,8 @@ class Watching(SiphonTest):
         self.assertRegex(self.json("jmap", "-heap", vm.pid)["vmName"], "^Siphon")
 
     def test_heap_has_the_layout_of_jdk8(self):
-        block = r"   capacity = \d+ \(.*MB\)\n   used     = \d+ \(.*MB\)\n   free     = \d+ \(.*MB\)\n   [\d.E-]+% used\n"
+        size = r"= \d+ \(.*MB\)\n"
+        block = rf"   capacity {size}   used     {size}   free     {size}   [\d.E-]+% used\n"
         self.assertRegex(
             self.ok("jmap", "-heap", self.siphon().pid),
             r"\nHeap Configuration:\n(   \w+ += \d+.*\n){12}\nHeap Usage:\nYoung Generation\n"

@@ -22,7 +22,7 @@ std::string takeField(std::string_view& line) {
     if (c == '\\' && !line.empty()) {
       c = take(1).front();
       if (c == 'u') {
-        units += parseInteger<uint16_t>(take(4), 16).value_or(u'?');
+        units += static_cast<char16_t>(parseInteger<uint16_t>(take(4), 16).value_or(u'?'));
         continue;
       }
       if (contains(kEscapes, {&c, 1})) c = kEscaped[kEscapes.find(c)];
