@@ -59,11 +59,13 @@ void Collector::recordPromotions(const YoungOutcome& outcome) {
 
 bool Collector::runYoung(GcCause cause) {
   const int64_t startNanos = begin(cause);
+  const size_t oldUsedBefore = generations.old.used();
   const YoungOutcome outcome = collectYoung(promotion_.tenuringThreshold(), softLifetimeMillis());
   hasPromotionFailed_ = outcome.promotionFailed;
   isCrowded_ = false;
   if (cause != GcCause::kStress) {
-    sizes_.youngCollected({startNanos, monotonicNanos()}, generations.old.used() + generations.youngUsed());
+    const size_t retained = generations.old.used() + generations.youngUsed();
+    sizes_.youngCollected({startNanos, monotonicNanos()}, retained - oldUsedBefore, retained);
   }
   recordPromotions(outcome);
   end(false);

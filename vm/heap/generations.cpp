@@ -6,6 +6,9 @@ namespace siphon {
 namespace {
 
 constexpr size_t kHugePageSize = 2 * kMB;
+/// Huge pages spare faults and TLB misses. But a short program would not use them up, and in a guest whose host has
+/// taken back its free memory they cost five times as much as small ones; so each space starts with small ones.
+constexpr size_t kSmallPagedBytes = 8 * kMB;
 
 /// Each space starts on a huge page, and has room for collectors to overrun it.
 size_t reservationFor(size_t maxCapacity) { return alignUp(maxCapacity + kPageSize, kHugePageSize); }
@@ -26,8 +29,7 @@ bool Generations::reserve(const SizingPolicy& sizes) {
   uint8_t* next = region.begin;
   auto place = [&](Space& space, size_t capacity, size_t maxCapacity) {
     space.place(addressOf(next), capacity, maxCapacity);
-    // Huge pages are ten times cheaper to fault in, but a space that stays small would not use one up.
-    if (maxCapacity > 2 * kHugePageSize) useHugePages({next + kHugePageSize, next + maxCapacity});
+    if (maxCapacity > kSmallPagedBytes) useHugePages({next + kSmallPagedBytes, next + maxCapacity});
     next += reservationFor(maxCapacity);
   };
   place(old, sizes.old(), sizes.largestOld());

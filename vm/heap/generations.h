@@ -17,6 +17,7 @@ class ObjectStarts {
   explicit ObjectStarts(Ref* table) : table_(table) {}
 
   WordAddress firstFor(WordAddress cardStart) const { return table_[cardStart >> kCardWordShift].bits; }
+  void prefetch(WordAddress cardStart) const { __builtin_prefetch(table_ + (cardStart >> kCardWordShift)); }
   void addObject(WordAddress begin, WordAddress end) const { fill(begin, end, begin); }
   void addHole(WordAddress begin, WordAddress end) const { fill(begin, end, end); }
 

@@ -85,19 +85,26 @@ inline void Marker::scan(MarkStack& stack, Object* object) {
   if (highest > bound.bits) bound = {highest};
 }
 
-/// Objects wait in a short queue between the stack and their scan, so that their cache misses overlap.
+/// Marking is depth first, as young collections lay objects out, so the next object is often close to the last. Those
+/// that are not wait in a short queue, so that their cache misses overlap.
 void Marker::drainObjects() {
-  constexpr size_t kQueueSize = 8;
+  constexpr size_t kQueueSize = 16;
+  constexpr uint32_t kNearWords = 32;
   MarkStack stack = stack_;
   Ref queue[kQueueSize];
-  for (size_t head = 0, tail = 0;;) {
-    while (tail - head < kQueueSize && stack.top != stackBase_) {
-      const Ref ref = *--stack.top;
-      __builtin_prefetch(ref.get());
-      queue[tail++ % kQueueSize] = ref;
+  Ref last;
+  for (size_t head = 0, tail = 0; head != tail || stack.top != stackBase_;) {
+    if (stack.top == stackBase_ || tail - head == kQueueSize) {
+      last = queue[head++ % kQueueSize];
+    } else if (const Ref next = *--stack.top; next.bits - last.bits < kNearWords) {
+      last = next;
+    } else {
+      __builtin_prefetch(next.get());
+      __builtin_prefetch(next.get()->addressAt<char>(kCacheLineSize));
+      queue[tail++ % kQueueSize] = next;
+      continue;
     }
-    if (head == tail) break;
-    scan(stack, queue[head++ % kQueueSize].get());
+    scan(stack, last.get());
   }
   stack_ = stack;
 }

@@ -105,15 +105,16 @@ YoungLayout SizingPolicy::divide(size_t young) const {
   return {std::min(young - 2 * survivorOf(young), largestEden), survivorOf(young)};
 }
 
-void SizingPolicy::youngCollected(Pause pause, size_t retained) {
+void SizingPolicy::youngCollected(Pause pause, size_t survived, size_t retained) {
   youngShare_ = (youngShare_ + shareOfTime(pause, lastYoungNanos_)) / 2;
   lastYoungNanos_ = pause.endNanos;
 
-  size_t comfortable = std::max(kComfortableYoung, retained);
   size_t wanted = young_;
   if (youngShare_ > kNoticeableShare) {
-    // Data that outlives any eden keeps the share high, so even a pressing share has a bound.
-    wanted = std::clamp(youngShare_ > kPressingShare ? 2 * comfortable : comfortable, young_, 2 * young_);
+    size_t bound = std::max(kComfortableYoung, retained) * (youngShare_ > kPressingShare ? 2 : 1);
+    // When most of eden survives, a larger one only makes the pauses longer.
+    if (2 * survived > young().eden) bound = kComfortableYoung;
+    wanted = std::clamp(bound, young_, 2 * young_);
   } else if (youngShare_ < kIdleShare) {
     wanted = young_ - young_ / 8;
   }

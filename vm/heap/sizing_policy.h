@@ -40,8 +40,8 @@ class SizingPolicy {
   size_t old() const { return old_; }
   size_t largestOld() const { return settings_.MaxHeapSize - settings_.MaxNewSize; }
 
-  /// `retained` is what the whole heap holds afterwards.
-  void youngCollected(Pause pause, size_t retained);
+  /// `survived` is what it copied, and `retained` what the whole heap holds afterwards.
+  void youngCollected(Pause pause, size_t survived, size_t retained);
   void fullCollected(Pause pause, size_t oldUsed);
   /// Grows old, if need be, to leave its share free beyond this much.
   void makeRoomInOld(size_t used);

@@ -18,6 +18,8 @@ inline Ref refAt(WordAddress address) { return {static_cast<uint32_t>(address)};
 inline Region regionOf(WordAddress begin, WordAddress end) {
   return {objectAt(begin)->addressAt<uint8_t>(0), objectAt(end)->addressAt<uint8_t>(0)};
 }
+inline constexpr size_t kCacheLineSize = 64;
+
 constexpr size_t toBytes(size_t words) { return words << kRefShift; }
 constexpr size_t toWords(size_t bytes) { return bytes >> kRefShift; }
 

@@ -1,11 +1,9 @@
 #include "vm/heap/young_collector.h"
 
-#include <emmintrin.h>
-
-#include <bit>
 #include <cstring>
 
 #include "vm/code/code_registry.h"
+#include "vm/heap/dirty_cards.h"
 #include "vm/heap/generations.h"
 #include "vm/heap/object_scan.h"
 #include "vm/heap/roots.h"
@@ -18,16 +16,8 @@ namespace siphon {
 namespace {
 
 constexpr uint32_t kOldestAge = mark::kAgeMask >> mark::kAgeShift;
-/// Cards that one step of the scan looks at: one bit each in a word.
-constexpr size_t kCardGroup = 64;
-
-uint64_t dirtyCardsAt(const uint8_t* cards) {
-  static_assert(barrier::kCleanCard == 0 && barrier::kDirtyCard == 1);
-  const auto* group = reinterpret_cast<const __m128i*>(cards);
-  auto bitsOf = [](__m128i bytes) { return static_cast<uint64_t>(_mm_movemask_epi8(_mm_slli_epi64(bytes, 7))); };
-  if (bitsOf(group[0] | group[1] | group[2] | group[3]) == 0) return 0;
-  return bitsOf(group[0]) | bitsOf(group[1]) << 16 | bitsOf(group[2]) << 32 | bitsOf(group[3]) << 48;
-}
+/// Slots from cards are traced in batches, so that the objects they refer to are fetched together.
+constexpr ptrdiff_t kSlotsPerDrain = 16;
 
 /// Most objects are small, and are copied without a branch on their size; see Space::kOverrun.
 [[gnu::always_inline]] inline void copyWords(Object* to, const Object* from, size_t words) {
@@ -176,26 +166,23 @@ void YoungCollector::scanRange(WordAddress begin, WordAddress end) {
   frontier_.stackTop = frontier.stackTop;
 }
 
+/// Dirty cards are far apart, so the scan would wait for memory three times at each: it asks for all that ahead.
 void YoungCollector::scanDirtyCards() {
-  const WordAddress top = generations.old.top();
-  for (WordAddress group = generations.old.begin(); group < top; group += kCardGroup * kCardWords) {
-    uint8_t* cards = barrier::cardOf(objectAt(group));
-    uint64_t dirty = dirtyCardsAt(cards);
-    if (dirty == 0) continue;
-    // The cards from `top` on may have been dirtied for objects promoted just now, and are left so.
-    std::memset(cards, barrier::kCleanCard, std::min(kCardGroup, (top - group) / kCardWords));
-    if (frontier_.oldTop == top && top - group < kCardGroup * kCardWords) {
-      *barrier::cardOf(objectAt(top)) = barrier::kCleanCard;
+  constexpr size_t kAhead = 6;
+  const std::vector<CardRun> runs = takeDirtyCards(generations.old);
+  const ObjectStarts starts = generations.objectStarts;
+  for (size_t i = 0; i < runs.size(); i++) {
+    if (i + 2 * kAhead < runs.size()) {
+      starts.prefetch(runs[i + 2 * kAhead].begin);
+      const WordAddress card = runs[i + kAhead].begin;
+      __builtin_prefetch(objectAt(starts.firstFor(card)));
+      for (size_t line = 0; line < kCardWords; line += toWords(kCacheLineSize))
+        __builtin_prefetch(objectAt(card + line));
     }
-    while (dirty != 0) {
-      const int first = std::countr_zero(dirty);
-      const int count = std::countr_one(dirty >> first);
-      dirty &= dirty + (uint64_t{1} << first);
-      const WordAddress begin = group + first * kCardWords;
-      if (begin < top) scanRange(begin, std::min(begin + count * kCardWords, top));
-    }
-    drain();
+    scanRange(runs[i].begin, runs[i].end);
+    if (frontier_.stackTop - stackBase_ >= kSlotsPerDrain) drain();
   }
+  drain();
 }
 
 YoungOutcome YoungCollector::run() {
@@ -224,8 +211,8 @@ YoungOutcome YoungCollector::run() {
 }  // namespace
 
 YoungOutcome collectYoung(int tenuringThreshold, int64_t softLifetimeMillis) {
-  // Each slot of a young object, or of one group of cards, is pushed at most once.
-  static const WorkStack stack((flags.MaxNewSize + toBytes(kCardGroup * kCardWords)) / sizeof(Ref) * sizeof(Ref*));
+  // Each slot of a young object, or of one batch from cards, is pushed at most once.
+  static const WorkStack stack((flags.MaxNewSize + 2 * toBytes(CardRun::kMaxWords)) / sizeof(Ref) * sizeof(Ref*));
   YoungOutcome outcome = YoungCollector(stack.base<Ref*>(), tenuringThreshold, softLifetimeMillis).run();
   stack.trim();
   return outcome;

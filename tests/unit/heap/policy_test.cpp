@@ -19,10 +19,10 @@ Flags settled(Flags settings, uint64_t memory = kMemory) {
 std::string errorOf(Flags settings) { return settleHeapFlags(settings, kMemory); }
 
 /// Young collections that each take this share of a second.
-void collectYoung(SizingPolicy& policy, int64_t& now, double share, size_t retained) {
+void collectYoung(SizingPolicy& policy, int64_t& now, double share, size_t retained, size_t survived = 0) {
   for (int i = 0; i < 50; i++) {
     now += kNanosPerSecond;
-    policy.youngCollected({now - static_cast<int64_t>(share * kNanosPerSecond), now}, retained);
+    policy.youngCollected({now - static_cast<int64_t>(share * kNanosPerSecond), now}, survived, retained);
   }
 }
 
@@ -64,6 +64,8 @@ TEST(Sizing, EdenFollowsTheCostOfCollecting) {
   int64_t now = 0;
   collectYoung(policy, now, 0.01, kMB);
   EXPECT_EQ(policy.young().eden, 8 * kMB);
+  collectYoung(policy, now, 0.5, kGB, 30 * kMB);
+  EXPECT_EQ(policy.young().eden, 32 * kMB);
   collectYoung(policy, now, 0.08, kMB);
   EXPECT_EQ(policy.young().eden, 32 * kMB);
   collectYoung(policy, now, 0.5, kMB);
