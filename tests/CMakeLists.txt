@@ -14,6 +14,8 @@ siphon_unit_tests(thread_test unit/thread vm_thread)
 
 siphon_unit_tests(heap_test unit/heap vm_heap)
 
+siphon_unit_tests(codegen_test unit/codegen vm_codegen)
+
 enable_language(C)
 add_subdirectory(vm/jni)
 

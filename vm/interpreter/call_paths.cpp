@@ -1,5 +1,7 @@
 #include "vm/interpreter/call_paths.h"
 
+#include <utility>
+
 #include <algorithm>
 
 #include "vm/code/interpreter_frame.h"
@@ -11,6 +13,7 @@
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/native_binding.h"
 #include "vm/runtime/resolution.h"
+#include "vm/thread/access_fault.h"
 #include "vm/thread/root_maps.h"
 
 namespace siphon::interpreter {
@@ -113,8 +116,11 @@ Method* prepareFirstCall(Thread& thread, Method& method) {
 
 Method* checkEntry(Thread& thread, Method& method, uintptr_t lowestAddress) {
   ArgumentsInFlight arguments(thread, method);
+  const bool overflows = lowestAddress <= thread.realStackLimit();
+  const bool hasFaulted = !overflows && std::exchange(accessFaultIsPending, false);
   thread.poll();
-  if (lowestAddress <= thread.realStackLimit()) (void)throwStackOverflow(thread);
+  if (overflows) (void)throwStackOverflow(thread);
+  if (hasFaulted) (void)throwWithMessage(thread, KnownClass::kInternalError, kAccessFaultMessage);
   return &method;
 }
 

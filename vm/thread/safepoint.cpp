@@ -6,6 +6,7 @@
 
 #include "vm/base/log.h"
 #include "vm/base/statistics.h"
+#include "vm/thread/access_fault.h"
 #include "vm/thread/thread_list.h"
 
 // The requester makes `epoch` odd, poisons every stack limit, and then reads the states. A thread that starts to run
@@ -118,7 +119,7 @@ void Thread::reportStopped() { safepoints.threadStopped.give(); }
 
 void Thread::stopAtSafepoint() {
   for (;;) {
-    stackLimit = realStackLimit_;
+    stackLimit = accessFaultIsPending ? kPoisonedLimit : realStackLimit_;
     uint32_t epoch = safepoints.epoch;
     if (!isActive(epoch) || holdsSafepoint(*this)) return;
     state = ThreadState::kBlocked;

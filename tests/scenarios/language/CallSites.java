@@ -94,7 +94,7 @@ public class CallSites {
         MethodHandle virtual = LOOKUP.unreflect(Base.class.getMethod("kind"));
         Check.hot("unreflected", () -> Check.all(special.invoke(derived), virtual.invoke(derived)));
         MethodHandle viaInterface = LOOKUP.findVirtual(List.class, "toString", methodType(String.class));
-        MethodHandle arrayClone = LOOKUP.findVirtual(int[].class, "clone", methodType(Object.class));
+        MethodHandle arrayClone = MethodHandles.publicLookup().findVirtual(int[].class, "clone", methodType(Object.class));
         Check.hot("of Object", () -> Check.all(viaInterface.invoke(List.of(1)), arrayClone.invoke(new int[] {2})));
         Check.hot("null receiver", 2000, () -> Check.all(Check.outcome(() -> virtual.invoke(null)), Check.outcome(() -> special.invoke(null))));
         Check.hot("null handle", 2000, () -> ((MethodHandle) null).invoke());

@@ -84,6 +84,10 @@ public class KnownCallSites extends ArrayList<String> implements Opcodes {
         return "secret " + number;
     }
 
+    Supplier<String> serialisable() {
+        return (Supplier<String> & Serializable) () -> secret(size());
+    }
+
     Object[] fromInstance() {
         Function<Integer, String> own = this::secret;
         Supplier<String> inherited = super::toString;
@@ -144,6 +148,8 @@ public class KnownCallSites extends ArrayList<String> implements Opcodes {
         Check.once("serialised", () -> Check.all(roundTrip(serial).get(), LOG.toString(), shapeOf(serial)));
         Comparator<String> byLength = Comparator.comparingInt((ToIntFunction<String> & Serializable) String::length);
         Check.once("comparator", () -> Check.all(roundTrip(byLength).compare("a", "bb"), LOG.toString()));
+        Check.once("in an interface", () -> Check.all(roundTrip(byLength.thenComparing(byLength)).compare("a", "b"), LOG.toString()));
+        Check.once("in an instance", () -> Check.all(roundTrip(new KnownCallSites().serialisable()).get(), LOG.toString()));
         Check.once("not serialisable", () -> roundTrip(capturing));
         Supplier<StackTraceElement[]> trace = () -> new Throwable().getStackTrace();
         Check.print("frames", Arrays.stream(trace.get()).map(StackTraceElement::getClassName).toList());

@@ -45,14 +45,24 @@ public class UnsafeAccess {
         return UNSAFE.objectFieldOffset(UnsafeAccess.class.getDeclaredField(name));
     }
 
+    static long sum(ByteBuffer buffer) {
+        buffer.putShort(16, (short) 3);
+        return buffer.get(16) + buffer.getLong(16);
+    }
+
     static void truncatedMapping() throws IOException {
         Path file = Files.createTempFile("mapping", null);
         try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE)) {
             ByteBuffer mapping = channel.map(FileChannel.MapMode.READ_WRITE, 0, 1 << 16);
+            Check.hot("mapped", () -> sum(mapping));
             channel.truncate(0);
             // HotSpot throws a little later, by the next native call at the latest.
             Check.print("read past the end", Check.attempt(() -> {
                 mapping.getInt(8192);
+                Thread.sleep(1);
+            }));
+            Check.print("in hot code", Check.attempt(() -> {
+                sum(mapping);
                 Thread.sleep(1);
             }));
             Check.print("copy past the end", Check.attempt(() -> {

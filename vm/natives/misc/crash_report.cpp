@@ -14,10 +14,11 @@
 #include <cstring>
 
 #include "vm/code/compiled_method.h"
-#include "vm/code/interpreter_frame.h"
+#include "vm/codegen/instruction_length.h"
 #include "vm/object/class.h"
 #include "vm/object/java_string.h"
 #include "vm/runtime/java_thread.h"
+#include "vm/thread/access_fault.h"
 #include "vm/thread/stack_walker.h"
 
 namespace siphon {
@@ -71,7 +72,7 @@ void say(fmt::format_string<Args...> format, Args&&... args) {
 struct Fault {
   int signal;
   const siginfo_t& info;
-  const greg_t* registers;
+  greg_t* registers;
 
   const uint8_t* pc() const { return reinterpret_cast<const uint8_t*>(registers[REG_RIP]); }
   const void** sp() const { return reinterpret_cast<const void**>(registers[REG_RSP]); }
@@ -212,9 +213,20 @@ bool passToHost(int signal, siginfo_t* info, void* context) {
   return true;
 }
 
+/// In compiled code, only an access of Unsafe can reach a mapping of a file.
+bool skipMappedAccess(const Fault& fault) {
+  if (fault.signal != SIGBUS || fault.info.si_code != BUS_ADRERR) return false;
+  if (CompiledMethod::containing(fault.pc()) == nullptr) return false;
+  fault.registers[REG_RIP] += static_cast<greg_t>(memoryInstructionLength(fault.pc()));
+  accessFaultIsPending = true;
+  Thread::current()->stackLimit = Thread::kPoisonedLimit;
+  return true;
+}
+
 void onFault(int signal, siginfo_t* info, void* context) {
   if (recovery != nullptr && (recovery->anySignal || signal == SIGBUS)) siglongjmp(recovery->resume, 1);
   const Fault fault{signal, *info, static_cast<ucontext_t*>(context)->uc_mcontext.gregs};
+  if (skipMappedAccess(fault)) return;
   const Thread* thread = Thread::current();
   const bool inVm = thread != nullptr && thread->state == ThreadState::kRunning;
   if (inVm || !passToHost(signal, info, context)) reportAndAbort(fault);

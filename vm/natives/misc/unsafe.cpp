@@ -16,6 +16,7 @@
 #include "vm/runtime/java_thread.h"
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/reflection.h"
+#include "vm/thread/access_fault.h"
 #include "vm/thread/parking.h"
 #include "vm/thread/safepoint.h"
 #include "vm/thread/stack_walker.h"
@@ -33,7 +34,7 @@ T* placeOf(const Object* base, int64_t offset) {
 
 Result<void> accessMapping(Thread& thread, FunctionRef<void()> access) {
   if (runCatchingBusError(access)) return {};
-  return throwNew(thread, KnownClass::kInternalError, "a fault occurred in an unsafe memory access operation");
+  return throwWithMessage(thread, KnownClass::kInternalError, kAccessFaultMessage);
 }
 
 /// Memory outside the heap may be a mapping of a file that has since been truncated.

@@ -310,13 +310,6 @@ bool settleInterfaces(Lambda& lambda) {
   return lambda.isSerializable || !inherits;
 }
 
-/// The serial form names the method as MethodHandleInfo does, which is plain only for the class that declares it.
-bool hasPlainSerialForm(const Implementation& implementation) {
-  return implementation.owner == implementation.method->holder &&
-         (!implementation.method->isPrivate() || implementation.method->isStatic() ||
-          implementation.kind == ReferenceKind::kInvokeSpecial);
-}
-
 /// A lambda that captures nothing is one object, which the site passes through a method that returns its argument.
 Result<const CallTarget*> targetForConstant(Thread& thread, Class& from, Class& type) {
   Class& objects = *SIPHON_TRY(objectsClass.initialize(thread));
@@ -347,7 +340,8 @@ Result<const CallTarget*> link(Thread& thread, Lambda& lambda) {
   if (!SIPHON_TRY(resolveImplementation(thread, lambda))) return nullptr;
   lambda.dynamic = SIPHON_TRY(resolveSignature(thread, site.from, lambda.dynamicDescriptor()));
   if (!settleInterfaces(lambda) || !capturesFit(lambda)) return nullptr;
-  if (lambda.isSerializable && !hasPlainSerialForm(lambda.implementation)) return nullptr;
+  // The serial form has the handle's kind and the declaring class, which agree only if the handle names that class.
+  if (lambda.isSerializable && lambda.implementation.owner != lambda.implementation.method->holder) return nullptr;
 
   ClassWriter writer(fmt::format("{}$$Lambda${}", site.from.name, ++count));
   if (!SIPHON_TRY(LambdaWriter(thread, lambda, writer).write())) return nullptr;
