@@ -1,6 +1,9 @@
 siphon_layer(formats_classfile classfile)
 
-siphon_layer(formats_archive archive ZLIB::ZLIB)
+# A static program cannot load the shared zlib, and Debian's static one is not built to go into a shared library.
+find_library(ZLIB_STATIC_LIBRARY libz.a REQUIRED)
+siphon_layer(formats_archive archive
+             "$<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>,${ZLIB_STATIC_LIBRARY},ZLIB::ZLIB>")
 
 siphon_layer(formats_perfdata perfdata)
 
