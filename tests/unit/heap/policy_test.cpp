@@ -64,9 +64,9 @@ TEST(Sizing, EdenFollowsTheCostOfCollecting) {
   int64_t now = 0;
   collectYoung(policy, now, 0.01, kMB);
   EXPECT_EQ(policy.young().eden, 8 * kMB);
-  collectYoung(policy, now, 0.5, kGB, 30 * kMB);
-  EXPECT_EQ(policy.young().eden, 32 * kMB);
   collectYoung(policy, now, 0.08, kMB);
+  EXPECT_EQ(policy.young().eden, 32 * kMB);
+  collectYoung(policy, now, 0.5, kGB, 30 * kMB);
   EXPECT_EQ(policy.young().eden, 32 * kMB);
   collectYoung(policy, now, 0.5, kMB);
   EXPECT_EQ(policy.young().eden, 64 * kMB);
