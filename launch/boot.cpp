@@ -9,6 +9,7 @@
 #include "vm/base/statistics.h"
 #include "vm/code/code_cache.h"
 #include "vm/interpreter/interpreter.h"
+#include "vm/jit/jit.h"
 #include "vm/natives/natives.h"
 #include "vm/object/java_string.h"
 #include "vm/runtime/exceptions.h"
@@ -47,6 +48,7 @@ void startMachinery() {
   require(Heap::initialize(classUnloader()));
   if (flags.PrintFlagsFinal) printFlags();
   generateInterpreter();
+  if (flags.UseCompiler) jit::initialize();
   require(initializeNatives());
   installSignalHandlers();
   agent::start();

@@ -19,6 +19,7 @@ CompiledMethod* CompiledMethod::create(const Parts& parts) {
   if (code == nullptr) return nullptr;
   code->method = parts.method;
   code->osrBci = parts.osrBci;
+  code->osrLockCount = parts.osrLockCount;
   code->id = parts.id;
   code->codeSize = parts.codeSize;
   code->frameSize = parts.frameSize;

@@ -26,6 +26,7 @@ class CompiledMethod : public CodeBlob {
   struct Parts {
     Method* method;
     int osrBci;
+    int osrLockCount;
     uint32_t id;
     uint32_t frameSize;
     uint32_t stackNeeded;
@@ -60,6 +61,8 @@ class CompiledMethod : public CodeBlob {
 
   Method* method;
   int osrBci;
+  /// The locks that it expects there.
+  int osrLockCount;
   uint32_t id;
   uint32_t codeSize;
   uint32_t frameSize;

@@ -98,6 +98,8 @@ struct SafepointInfo {
   bool catchesInInterpreter;
   /// For a call of Stubs::deoptimize.
   TrapReason trapReason;
+
+  bool operator==(const SafepointInfo&) const = default;
 };
 
 /// Builds the tables of one compiled method. Equal records are stored once, and have the same offset.

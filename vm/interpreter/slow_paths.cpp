@@ -113,7 +113,7 @@ OsrEntry reportHotLoop(Thread& thread, InterpreterFrame& frame) {
   thread.poll();
   if (compiler == nullptr) frame.method->profile->countdown = INT32_MAX;
   if (compiler == nullptr || thread.hasException()) return {};
-  CompiledMethod* code = compiler->loopIsHot(thread, *frame.method, frame.bci());
+  CompiledMethod* code = compiler->loopIsHot(thread, frame);
   if (code == nullptr || !canEnter(*code, thread, frame)) return {};
 
   // The compiled frame takes the place of this one, so the state waits outside the stack.

@@ -113,11 +113,11 @@ struct Class {
   uint16_t accessFlags;
   uint16_t majorVersion;
   uint16_t vtableLength;
+  bool isPrimitive;
   /// Its own entry in `constants`. That of a hidden class means the class itself, whatever its text.
   uint16_t thisClassIndex;
   bool isHidden : 1;
   bool isRecord : 1;
-  bool isPrimitive : 1;
   /// Its final instance fields cannot be changed by reflection, so the compiler may fold them.
   bool hasTrustedFinals : 1;
 

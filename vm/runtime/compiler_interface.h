@@ -1,6 +1,7 @@
 #pragma once
 
 #include "vm/code/compiled_method.h"
+#include "vm/code/interpreter_frame.h"
 #include "vm/thread/thread.h"
 
 namespace siphon {
@@ -15,9 +16,9 @@ class CompilerInterface {
   virtual void firstCall(Thread& thread, Method& method) = 0;
   /// The countdown ran out on entry. Sets it again.
   virtual void methodIsHot(Thread& thread, Method& method) = 0;
-  /// The countdown ran out on a jump back to `bci`. Sets it again, and returns active code to go on in, or null. The
-  /// interpreter may use that code only if its operand stack is empty, and only before the next safepoint.
-  virtual CompiledMethod* loopIsHot(Thread& thread, Method& method, int bci) = 0;
+  /// The countdown ran out on a jump back to the frame's bci. Sets it again, and returns active code that fits the
+  /// frame, or null. The interpreter may go on in that code only before the next safepoint.
+  virtual CompiledMethod* loopIsHot(Thread& thread, const InterpreterFrame& frame) = 0;
   /// A frame of `code` is being deoptimised at `bci` of `method`, which may have been inlined. Neither blocks nor
   /// lets objects move.
   virtual void trapped(CompiledMethod& code, Method& method, int bci, TrapReason reason) = 0;

@@ -1,0 +1,117 @@
+#include <array>
+
+#include "vm/jit/builder/intrinsics.h"
+#include "vm/jit/leaf_routines.h"
+#include "vm/object/mirror.h"
+
+namespace siphon::jit {
+namespace {
+
+constexpr std::string_view kLatin1 = "java/lang/StringLatin1";
+constexpr std::string_view kUtf16 = "java/lang/StringUTF16";
+
+/// The class of the array, if its elements' type is known.
+Class* arrayTypeOf(const IntrinsicCall& call, const Node* array) {
+  Class* type = call.out.typeOf(array).bound;
+  return type != nullptr && type->isArray() ? type : nullptr;
+}
+
+Node* copyElements(IntrinsicCall& call, Arguments arguments) {
+  const Class* from = arrayTypeOf(call, arguments[0]);
+  bool areSamePrimitive =
+      from != nullptr && from->objectKind == ObjectKind::kPrimitiveArray && from == arrayTypeOf(call, arguments[2]);
+  return call.callLeaf(Op::kCallLeaf, areSamePrimitive ? leaf::primitiveCopy(from->elementShift) : leaf::copyArray,
+                       Type::kInt, arguments);
+}
+
+bool arrayCopy(IntrinsicCall& call) {
+  call.require({Cond::kNotEqual, copyElements(call, call.arguments()), call.graph.intConstant(0)});
+  return true;
+}
+
+bool cloneArray(IntrinsicCall& call) {
+  Node* array = call.argument(0);
+  const Class* type = arrayTypeOf(call, array);
+  if (type == nullptr) return false;
+  Node* length = call.out.arrayLength(array);
+  Node* copy = call.allocate(call.out.loadClass(array), type->elementType, length);
+  Node* zero = call.graph.intConstant(0);
+  copyElements(call, std::array{array, zero, copy, zero, length});
+  copy->refType = copy->refType.intersect(call.out.typeOf(array));
+  return call.returns(copy);
+}
+
+bool newArray(IntrinsicCall& call) {
+  Writer& out = call.out;
+  Node* zero = call.graph.intConstant(0);
+  call.requireNotNull(call.argument(0));
+  call.require({Cond::kGreaterOrEqual, call.argument(1), zero});
+  Node* component = out.add(Op::kClassOfMirror, Type::kInt, {call.argument(0)});
+  if (Class* type = component->isConstant() ? component->asClass().arrayClass.get() : nullptr) {
+    return call.returns(call.allocate(call.graph.classConstant(*type), type->elementType, call.argument(1)));
+  }
+  call.require({Cond::kEqual, out.loadMetadata(component, offsetof(Class, isPrimitive), BasicType::kBoolean), zero});
+  // It is made on first use, so it is no constant of the component.
+  Node* address = out.binary(Op::kAnd, out.convert(component, Type::kLong), UINT32_MAX);
+  Node* type = call.accessRaw(BasicType::kInt, call.graph.nullConstant(),
+                              out.binary(Op::kAdd, address, offsetof(Class, arrayClass)));
+  call.require({Cond::kNotEqual, type, zero});
+  return call.returns(call.allocate(type, BasicType::kReference, call.argument(1)));
+}
+
+bool checkIndex(IntrinsicCall& call) {
+  call.require({Cond::kGreaterOrEqual, call.argument(1), call.graph.constant(call.argument(1)->type, 0)});
+  call.require({Cond::kBelow, call.argument(0), call.argument(1)});
+  return call.returns(call.argument(0));
+}
+
+/// A char of a byte array. The library checks the index before it calls.
+bool accessChar(IntrinsicCall& call) {
+  bool isStore = call.arguments().size() == 3;
+  call.requireNotNull(call.argument(0));
+  Node* chars = call.out.binary(Op::kUshr, call.out.arrayLength(call.argument(0)), 1);
+  call.require({Cond::kBelow, call.argument(1), chars});
+  Node* node = call.graph.newNode(isStore ? Op::kStoreElement : Op::kLoadElement, isStore ? Type::kVoid : Type::kInt,
+                                  call.arguments());
+  node->access = BasicType::kChar;
+  node->alias = aliasOfElements(BasicType::kByte);
+  return call.returns(call.out.add(node));
+}
+
+/// The routine takes the method's arguments, and refuses those that it leaves to the method.
+template <auto kRoutine, Op kOp = Op::kCallPure>
+bool routine(IntrinsicCall& call) {
+  Node* result = call.callLeaf(kOp, kRoutine, Type::kInt, call.arguments());
+  call.require({Cond::kNotEqual, result, call.graph.intConstant(leaf::kRefused)});
+  if (call.row.descriptor.ends_with('Z')) result = call.out.narrow(result, BasicType::kBoolean);
+  return call.returns(result);
+}
+
+}  // namespace
+
+void addArrayIntrinsics(IntrinsicTable& table) {
+  constexpr std::string_view kPreconditions = "jdk/internal/util/Preconditions";
+  table.insert(table.end(),
+               {
+                   {"java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V", arrayCopy},
+                   {"java/lang/Object", "clone", "()Ljava/lang/Object;", cloneArray},
+                   {"java/lang/reflect/Array", "newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;", newArray},
+                   {kPreconditions, "checkIndex", "(IILjava/util/function/BiFunction;)I", checkIndex},
+                   {kPreconditions, "checkIndex", "(JJLjava/util/function/BiFunction;)J", checkIndex},
+                   {kUtf16, "getChar", "([BI)C", accessChar},
+                   {kUtf16, "putChar", "([BII)V", accessChar},
+                   {kUtf16, "equals", "([B[B)Z", routine<leaf::bytesEqual>},
+                   {kUtf16, "compress", "([CI[BII)I", routine<leaf::compressChars, Op::kCallLeaf>},
+                   {kLatin1, "equals", "([B[B)Z", routine<leaf::bytesEqual>},
+                   {kLatin1, "compareTo", "([B[B)I", routine<leaf::compareLatin1>},
+                   {kLatin1, "hashCode", "([B)I", routine<leaf::hashLatin1>},
+                   {kLatin1, "indexOfChar", "([BII)I", routine<leaf::indexOfByte>},
+                   {kLatin1, "indexOf", "([BI[BII)I", routine<leaf::indexOfBytes>},
+                   {kLatin1, "inflate", "([BI[CII)V", routine<leaf::inflateBytes, Op::kCallLeaf>},
+                   {"java/lang/StringCoding", "hasNegatives", "([BII)Z", routine<leaf::hasNegatives>},
+                   {"jdk/internal/util/ArraysSupport", "vectorizedMismatch",
+                    "(Ljava/lang/Object;JLjava/lang/Object;JII)I", routine<leaf::mismatch>},
+               });
+}
+
+}  // namespace siphon::jit

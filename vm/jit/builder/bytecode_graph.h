@@ -1,0 +1,67 @@
+#pragma once
+
+#include "formats/classfile/bytecode.h"
+#include "vm/jit/ir/node.h"
+
+namespace siphon::jit {
+
+using classfile::Instruction;
+using classfile::Opcode;
+
+struct BytecodeBlock {
+  int start = 0;
+  int end = 0;
+  int lastBci = 0;
+  Vector<BytecodeBlock*> successors = {};
+  Vector<BytecodeBlock*> handlers = {};
+
+  /// Its place in BytecodeGraph::blocks, or -1 if it cannot be reached.
+  int order = -1;
+  bool isLoopHeader = false;
+  /// For a loop header: the blocks of its loop by their order, the locals that they store, and its mean runs per entry.
+  BitSet loopBlocks = {};
+  BitSet assignedInLoop = {};
+  float tripCount = 1;
+
+  /// The successor or handler that starts there.
+  BytecodeBlock* next(int bci) const;
+};
+
+/// The control flow of one method's bytecodes, and which locals are live where.
+class BytecodeGraph {
+ public:
+  /// With an `osrBci`, the graph starts at that loop header. What remains of the current iteration of each loop around
+  /// it is then a copy, so that every loop is still entered only through its header.
+  BytecodeGraph(Method& method, int osrBci);
+
+  /// Why the method cannot be compiled, or null.
+  const char* obstacle() const { return obstacle_; }
+  /// In reverse post-order, the entry first.
+  const Vector<BytecodeBlock*>& blocks() const { return blocks_; }
+  /// Before the instruction at `bci`.
+  bool isLive(int bci, int local) const { return live_.has(static_cast<size_t>(bci) * maxLocals_ + local); }
+  /// Of a local that is live at the start of the entry block.
+  BasicType typeAtEntry(int local) const;
+
+ private:
+  void findBlocks();
+  void order(BytecodeBlock* entry);
+  void findLoops();
+  void findLiveLocals();
+  void estimateTripCounts();
+  void enterAt(int osrBci);
+  classfile::Instructions instructionsOf(const BytecodeBlock& block) const {
+    return classfile::Instructions(method_.code().first(block.end), block.start);
+  }
+
+  Method& method_;
+  size_t maxLocals_;
+  const char* obstacle_ = nullptr;
+  Vector<BytecodeBlock*> blocks_;
+  BitSet live_;
+};
+
+/// Times that the interpreter took case `index` of a switch, or its default for -1.
+uint32_t switchCaseCount(MethodProfile& profile, const Instruction& instruction, int index);
+
+}  // namespace siphon::jit

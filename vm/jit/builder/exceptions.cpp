@@ -1,0 +1,111 @@
+#include "vm/jit/builder/parser.h"
+#include "vm/runtime/resolution.h"
+
+// An instruction that has never thrown has no exception edge: if it does throw, the frame is deoptimised, the
+// interpreter records that, and the next compilation has the edge.
+namespace siphon::jit {
+namespace {
+
+constexpr float kThrowProbability = 0.001F;
+
+}  // namespace
+
+void Parser::check(const Condition& condition, Failure failure, Node* first, Node* second) {
+  Condition simplified = condition;
+  if (out_.evaluate(simplified).value_or(false)) return;
+  if (!hasTrapped(TrapReason::kException)) return out_.guard(simplified, stateBefore(), TrapReason::kException);
+
+  auto [passed, failed] = out_.branch(simplified, 1 - kThrowProbability);
+  out_.enter(failed);
+  Node* none = graph_.intConstant(0);
+  Node* exception = graph_.newNode(Op::kCallRuntime, Type::kRef,
+                                   {graph_.intConstant(static_cast<int>(failure)), first != nullptr ? first : none,
+                                    second != nullptr ? second : none});
+  exception->subject = reinterpret_cast<const void*>(runtime::makeException);
+  exception->state = stateBefore();
+  exception->refType.isNonNull = true;
+  raise(out_.add(exception));
+  out_.enter(passed);
+}
+
+void Parser::checkNotNull(Node* reference) {
+  check({Cond::kNotEqual, reference, graph_.nullConstant()}, Failure::kNullPointer);
+}
+
+/// Ends the current block, and leaves the frame as it is.
+void Parser::raise(Node* exception) {
+  for (int i = 0; i < method_.handlerCount; i++) {
+    ExceptionHandler handler = method_.handler(i);
+    if (bci_ < handler.startBci || bci_ >= handler.endBci) continue;
+    Class* caught =
+        handler.catchType == 0 ? known(KnownClass::kObject) : resolvedClassOrNull(*method_.holder, handler.catchType);
+    const BytecodeBlock& target = *block_->next(handler.handlerBci);
+    if (caught == nullptr || target.order <= block_->order) {
+      return trap(TrapReason::kException, captureState(bci_, method_.maxLocals), exception);
+    }
+    Condition matches{Cond::kInstance, exception, graph_.classConstant(*caught)};
+    std::optional<bool> outcome = out_.evaluate(matches);
+    if (!outcome.value_or(true)) continue;
+
+    Frame atHandler = frame_;
+    atHandler.slots[method_.maxLocals] = exception;
+    atHandler.top = method_.maxLocals + 1;
+    if (outcome) return addEdge(target, atHandler);
+    auto [matched, unmatched] = out_.branch(matches, 0.5F);
+    out_.enter(matched);
+    addEdge(target, atHandler);
+    out_.enter(unmatched);
+  }
+  if (frame_.locks.size() != (method_.isSynchronized() ? 1 : 0)) {
+    return trap(TrapReason::kException, captureState(bci_, method_.maxLocals), exception);
+  }
+  leaveMethod(throws, exception);
+}
+
+Node* Parser::addCall(Node* call, State* state, Resume resume) {
+  call->state = state;
+  call->resume = resume;
+  out_.add(call);
+  if (state->catches && (hasTrapped(TrapReason::kException) || !build_.request.speculates)) {
+    Block* from = out_.block();
+    out_.add(Op::kCatch, Type::kVoid);
+    Graph::addEdge(from, graph_.newBlock(from->frequency));
+    Graph::addEdge(from, graph_.newBlock(from->frequency * kThrowProbability));
+    out_.enter(from->successors[1]);
+    Node* exception = out_.add(Op::kTakeException, Type::kRef);
+    exception->refType = {known(KnownClass::kThrowable), false, true};
+    raise(exception);
+    out_.enter(from->successors[0]);
+  }
+  return call->type != Type::kVoid ? call : nullptr;
+}
+
+Node* Parser::callRuntime(RuntimeFunction function, Type result, std::initializer_list<Node*> arguments) {
+  Node* call = graph_.newNode(Op::kCallRuntime, result, arguments);
+  call->subject = reinterpret_cast<const void*>(function);
+  return addCall(call, stateBefore(), Resume::kReexecute);
+}
+
+void Parser::lock(Node* object, int nextBci) {
+  frame_.locks.push_back(object);
+  out_.add(Op::kLock, Type::kVoid, {object})->state = captureState(nextBci, frame_.top);
+}
+
+void Parser::unlock(Node* object) {
+  size_t ownLocks = method_.isSynchronized() ? 1 : 0;
+  if (frame_.locks.size() <= ownLocks || hasTrapped(TrapReason::kClassCheck)) {
+    build_.obstacle = "unbalanced locks";
+    return;
+  }
+  out_.guard({Cond::kEqual, object, frame_.locks.back()}, stateBefore(), TrapReason::kClassCheck);
+  out_.add(Op::kUnlock, Type::kVoid, {frame_.locks.back()});
+  frame_.locks.pop_back();
+}
+
+void Parser::leaveMethod(Paths& exits, Node* value) {
+  if (method_.isSynchronized()) out_.add(Op::kUnlock, Type::kVoid, {frame_.locks[0]});
+  exits.push_back({out_.block(), value});
+  out_.resume(nullptr);
+}
+
+}  // namespace siphon::jit

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <string>
+
+#include "vm/jit/builder/parser.h"
+
+// Library methods that the builder writes itself. Each file of them adds its rows to the one table.
+namespace siphon::jit {
+
+class IntrinsicCall;
+
+/// Returns false, having written nothing, to leave this call to the method itself.
+using IntrinsicBody = bool (*)(IntrinsicCall& call);
+
+struct Intrinsic {
+  std::string_view className;
+  std::string name;
+  std::string descriptor;
+  IntrinsicBody body;
+  /// For a body that serves several rows.
+  int64_t variant = 0;
+  BasicType type = BasicType::kInvalid;
+};
+
+using IntrinsicTable = std::vector<Intrinsic>;
+
+void addMathIntrinsics(IntrinsicTable& table);
+void addObjectIntrinsics(IntrinsicTable& table);
+void addArrayIntrinsics(IntrinsicTable& table);
+void addUnsafeIntrinsics(IntrinsicTable& table);
+const IntrinsicTable& intrinsicTable();
+
+/// One call that an intrinsic replaces.
+class IntrinsicCall {
+ public:
+  /// False if the callee has no intrinsic, or that does not apply.
+  static bool apply(Parser& parser, Method& callee, Arguments arguments, Paths& results);
+
+  Node* argument(size_t index) const { return arguments_[index]; }
+  Arguments arguments() const { return arguments_; }
+  bool returns(Node* value) {
+    result_ = value;
+    return true;
+  }
+
+  /// Goes on only if the condition holds; otherwise the method itself runs. So nothing may have had an effect yet.
+  /// The first failure deoptimises, unless `failureProbability` says that failures are expected.
+  void require(const Condition& condition, float failureProbability = 0);
+  void requireNotNull(Node* reference) { require({Cond::kNotEqual, reference, graph.nullConstant()}); }
+
+  /// Calls a routine of leaf_routines.h.
+  template <typename Function>
+  Node* callLeaf(Op op, Function* function, Type result, Arguments inputs) {
+    Node* call = graph.newNode(op, result, inputs);
+    call->subject = reinterpret_cast<const void*>(function);
+    return out.add(call);
+  }
+  Node* allocate(Node* type, BasicType element = BasicType::kInvalid, Node* length = nullptr) {
+    return parser_.allocate(type, element, length);
+  }
+  Node* accessField(const Field& field, Node* object, Node* stored, bool isVolatile) {
+    return parser_.accessField(field, object, stored, isVolatile);
+  }
+  Node* accessRaw(BasicType type, Node* object, Node* offset, Node* stored = nullptr, bool isVolatile = false) {
+    return parser_.accessRaw(type, object, offset, stored, isVolatile);
+  }
+  /// The method that makes the call, or the one `depth` inlined calls further out; null past the compiled method.
+  const Method* caller(int depth) const;
+
+  const Intrinsic& row;
+  Writer& out;
+  Graph& graph;
+
+ private:
+  IntrinsicCall(const Intrinsic& intrinsic, Parser& parser, Arguments arguments)
+      : row(intrinsic), out(parser.out_), graph(parser.graph_), parser_(parser), arguments_(arguments) {}
+
+  Parser& parser_;
+  Arguments arguments_;
+  Node* result_ = nullptr;
+  Paths failures_;
+};
+
+}  // namespace siphon::jit

@@ -1,0 +1,82 @@
+#include <dlfcn.h>
+
+#include "vm/jit/builder/intrinsics.h"
+
+namespace siphon::jit {
+namespace {
+
+constexpr std::string_view kMath = "java/lang/Math";
+constexpr std::string_view kStrictMath = "java/lang/StrictMath";
+constexpr std::string_view kInteger = "java/lang/Integer";
+constexpr std::string_view kLong = "java/lang/Long";
+
+/// The op, with the row's variant as its immediate.
+template <Op kOp>
+bool singleOp(IntrinsicCall& call) {
+  Type type = typeOf(classfile::MethodDescriptor(call.row.descriptor).returnType());
+  Node* node = call.graph.newNode(kOp, type, call.arguments());
+  node->immediate = call.row.variant;
+  return call.returns(call.out.add(node));
+}
+
+template <Cond kFirstWins>
+bool extreme(IntrinsicCall& call) {
+  return call.returns(
+      call.out.select({kFirstWins, call.argument(0), call.argument(1)}, call.argument(0), call.argument(1)));
+}
+
+bool integerAbs(IntrinsicCall& call) {
+  Node* value = call.argument(0);
+  Node* negated = call.out.add(Op::kNeg, value->type, {value});
+  return call.returns(call.out.select({Cond::kLess, value, call.graph.constant(value->type, 0)}, negated, value));
+}
+
+/// The library's own C function, which uses neither its JNIEnv nor its class, so results equal the interpreter's.
+bool strictMath(IntrinsicCall& call) {
+  void* library = dlopen("libjava.so", RTLD_LAZY | RTLD_NOLOAD);
+  void* function =
+      library != nullptr ? dlsym(library, ("Java_java_lang_StrictMath_" + call.row.name).c_str()) : nullptr;
+  return function != nullptr && call.returns(call.callLeaf(Op::kCallPure, function, Type::kDouble, call.arguments()));
+}
+
+}  // namespace
+
+void addMathIntrinsics(IntrinsicTable& table) {
+  table.insert(table.end(), {
+                                {kMath, "sqrt", "(D)D", singleOp<Op::kSqrt>},
+                                {kStrictMath, "sqrt", "(D)D", singleOp<Op::kSqrt>},
+                                {kMath, "abs", "(D)D", singleOp<Op::kAbs>},
+                                {kMath, "abs", "(F)F", singleOp<Op::kAbs>},
+                                {kMath, "abs", "(I)I", integerAbs},
+                                {kMath, "abs", "(J)J", integerAbs},
+                                {kMath, "min", "(II)I", extreme<Cond::kLess>},
+                                {kMath, "min", "(JJ)J", extreme<Cond::kLess>},
+                                {kMath, "max", "(II)I", extreme<Cond::kGreater>},
+                                {kMath, "max", "(JJ)J", extreme<Cond::kGreater>},
+                                {kMath, "fma", "(DDD)D", singleOp<Op::kMultiplyAdd>},
+                                {kMath, "fma", "(FFF)F", singleOp<Op::kMultiplyAdd>},
+                                {kMath, "multiplyHigh", "(JJ)J", singleOp<Op::kMulHigh>},
+                                {kMath, "rint", "(D)D", singleOp<Op::kRound>, static_cast<int>(Rounding::kNearestEven)},
+                                {kMath, "floor", "(D)D", singleOp<Op::kRound>, static_cast<int>(Rounding::kDown)},
+                                {kMath, "ceil", "(D)D", singleOp<Op::kRound>, static_cast<int>(Rounding::kUp)},
+                                {kInteger, "bitCount", "(I)I", singleOp<Op::kBitCount>},
+                                {kLong, "bitCount", "(J)I", singleOp<Op::kBitCount>},
+                                {kInteger, "numberOfLeadingZeros", "(I)I", singleOp<Op::kLeadingZeros>},
+                                {kLong, "numberOfLeadingZeros", "(J)I", singleOp<Op::kLeadingZeros>},
+                                {kInteger, "numberOfTrailingZeros", "(I)I", singleOp<Op::kTrailingZeros>},
+                                {kLong, "numberOfTrailingZeros", "(J)I", singleOp<Op::kTrailingZeros>},
+                                {kInteger, "reverseBytes", "(I)I", singleOp<Op::kByteSwap>},
+                                {kLong, "reverseBytes", "(J)J", singleOp<Op::kByteSwap>},
+                                {"java/lang/Float", "floatToRawIntBits", "(F)I", singleOp<Op::kBitcast>},
+                                {"java/lang/Float", "intBitsToFloat", "(I)F", singleOp<Op::kBitcast>},
+                                {"java/lang/Double", "doubleToRawLongBits", "(D)J", singleOp<Op::kBitcast>},
+                                {"java/lang/Double", "longBitsToDouble", "(J)D", singleOp<Op::kBitcast>},
+                                {kStrictMath, "atan2", "(DD)D", strictMath},
+                            });
+  for (const char* name :
+       {"sin", "cos", "tan", "asin", "acos", "atan", "log", "log10", "log1p", "expm1", "sinh", "cosh", "tanh"}) {
+    table.push_back({kStrictMath, name, "(D)D", strictMath});
+  }
+}
+
+}  // namespace siphon::jit

@@ -1,0 +1,172 @@
+#include "vm/jit/builder/parser.h"
+#include "vm/object/mirror.h"
+
+// A site that is not linked has never run, and is a trap. If that is not allowed, the code links it when it gets
+// there, and works with whatever it finds.
+namespace siphon::jit {
+namespace {
+
+BasicType constantType(const classfile::ConstantPoolView& pool, uint16_t index) {
+  switch (pool.tag(index)) {
+    case classfile::Tag::kInteger:
+      return BasicType::kInt;
+    case classfile::Tag::kFloat:
+      return BasicType::kFloat;
+    case classfile::Tag::kLong:
+      return BasicType::kLong;
+    case classfile::Tag::kDouble:
+      return BasicType::kDouble;
+    case classfile::Tag::kDynamic:
+      return classfile::stackType(classfile::basicTypeOf(pool.descriptorOf(index)));
+    default:
+      return BasicType::kReference;
+  }
+}
+
+}  // namespace
+
+bool Parser::reachSite() {
+  if (linkedSite<uint32_t>() != nullptr || !mayLeaveUnreached()) return true;
+  trap(TrapReason::kUnreached, stateBefore());
+  return false;
+}
+
+Node* Parser::linkAtRunTime(RuntimeFunction link, Node* operand) {
+  return callRuntime(link, Type::kInt,
+                     {graph_.addressConstant(&method_), graph_.intConstant(bci_),
+                      operand != nullptr ? operand : graph_.intConstant(1)});
+}
+
+void Parser::loadConstant(const Instruction& instruction) {
+  if (!reachSite()) return;
+  BasicType type = constantType(method_.holder->constants, instruction.poolIndex());
+  const auto* site = linkedSite<ConstantSite>();
+  push(out_.loadMetadata(site != nullptr ? graph_.addressConstant(site->value) : linkAtRunTime(runtime::linkSite), 0,
+                         type));
+}
+
+void Parser::accessField(const Instruction& instruction) {
+  if (!reachSite()) return;
+  Opcode opcode = instruction.opcode();
+  bool isStatic = opcode <= Opcode::kPutstatic;
+  BasicType type = classfile::basicTypeOf(method_.holder->constants.descriptorOf(instruction.poolIndex()));
+  Node* stored = opcode == Opcode::kPutstatic || opcode == Opcode::kPutfield ? popTyped(typeOf(type)) : nullptr;
+  if (type == BasicType::kBoolean && stored != nullptr) stored = out_.narrow(stored, type);
+  Node* object = isStatic ? nullptr : pop();
+
+  Node* loaded = nullptr;
+  if (const auto* site = linkedSite<FieldSite>()) {
+    const Field& field = *site->field;
+    if (isStatic) {
+      ensureInitialized(*field.holder);
+      object = graph_.objectConstant(field.holder->mirror());
+    }
+    checkNotNull(object);
+    loaded = accessField(field, object, stored, field.isVolatile());
+  } else {
+    Node* field = linkAtRunTime(runtime::linkField);
+    if (isStatic) {
+      object =
+          out_.add(Op::kLoadMirror, Type::kRef, {out_.loadMetadata(field, offsetof(Field, holder), BasicType::kInt)});
+    }
+    checkNotNull(object);
+    Node* offset = out_.convert(out_.loadMetadata(field, offsetof(Field, offset), BasicType::kInt), Type::kLong);
+    loaded = accessRaw(type, object, offset, stored, true);
+  }
+  if (stored == nullptr) push(loaded);
+}
+
+Node* Parser::accessField(const Field& field, Node* object, Node* stored, bool isVolatile) {
+  Node* node = stored != nullptr ? graph_.newNode(Op::kStoreField, Type::kVoid, {object, stored})
+                                 : graph_.newNode(Op::kLoadField, typeOf(field.type), {object});
+  node->subject = &field;
+  node->immediate = field.offset;
+  node->access = field.type;
+  node->alias = aliasOf(field);
+  // The collector clears a referent, which a loop may be waiting for.
+  bool isReferent = field.holder == known(KnownClass::kReference) && field.offset == offsets.Reference_referent;
+  node->isVolatile = stored == nullptr && (isVolatile || isReferent);
+  if (node->type == Type::kRef) node->refType = graph_.queries.declaredType(*field.holder, field.descriptor());
+  Node* value = out_.add(node);
+  if (stored != nullptr && isVolatile) out_.add(Op::kFence, Type::kVoid)->immediate = 1;
+  return value;
+}
+
+Node* Parser::accessRaw(BasicType type, Node* object, Node* offset, Node* stored, bool isVolatile) {
+  Node* node = stored != nullptr ? graph_.newNode(Op::kStoreRaw, Type::kVoid, {object, offset, stored})
+                                 : graph_.newNode(Op::kLoadRaw, typeOf(type), {object, offset});
+  node->access = type;
+  node->isVolatile = stored == nullptr && isVolatile;
+  out_.add(node);
+  if (stored != nullptr && isVolatile) out_.add(Op::kFence, Type::kVoid)->immediate = 1;
+  return node;
+}
+
+void Parser::ensureInitialized(Class& type) {
+  // A static method runs only once its class is initialised, or in the thread that is at it.
+  if (type.isInitialized() || (method_.isStatic() && method_.holder == &type)) return;
+  Node* address = graph_.longConstant(reinterpret_cast<int64_t>(&type.state));
+  Node* state = accessRaw(BasicType::kByte, graph_.nullConstant(), address, nullptr, true);
+  auto [ready, notReady] =
+      out_.branch({Cond::kEqual, state, graph_.intConstant(static_cast<int>(ClassState::kInitialized))}, 0.999F);
+  out_.enter(ready);
+  out_.enter(notReady);
+  callRuntime(runtime::initializeClass, Type::kVoid, {graph_.classConstant(type)});
+  join({{ready, nullptr}, {out_.block(), nullptr}});
+}
+
+Node* Parser::classOperand(Node* tested) {
+  const auto* site = linkedSite<ClassSite>();
+  return site != nullptr ? graph_.classConstant(*site->type) : linkAtRunTime(runtime::linkClass, tested);
+}
+
+Node* Parser::allocate(Node* type, BasicType element, Node* length) {
+  Node* node = length != nullptr ? graph_.newNode(Op::kNewArray, Type::kRef, {type, length})
+                                 : graph_.newNode(Op::kNewInstance, Type::kRef, {type});
+  node->access = element;
+  node->state = stateBefore();
+  return out_.add(node);
+}
+
+void Parser::newInstance() {
+  if (!reachSite()) return;
+  Node* type = classOperand();
+  if (type->isConstant()) {
+    ensureInitialized(type->asClass());
+  } else {
+    callRuntime(runtime::initializeClass, Type::kVoid, {type});
+  }
+  push(allocate(type));
+}
+
+void Parser::newArray(Node* arrayClass, BasicType element) {
+  Node* length = pop();
+  check({Cond::kGreaterOrEqual, length, graph_.intConstant(0)}, Failure::kNegativeLength, length);
+  push(allocate(arrayClass, element, length));
+}
+
+void Parser::newMultiArray(int dimensions) {
+  if (!reachSite()) return;
+  Node* type = classOperand();
+  Node* lengths = allocate(graph_.classConstant(primitiveArrayClass(BasicType::kInt)), BasicType::kInt,
+                           graph_.intConstant(dimensions));
+  for (int i = dimensions - 1; i >= 0; i--) {
+    accessRaw(BasicType::kInt, lengths, graph_.longConstant(Array::kDataOffset + 4 * i), pop(), false);
+  }
+  Node* array = callRuntime(runtime::newMultiArray, Type::kRef, {type, lengths});
+  array->refType = {type->isConstant() ? &type->asClass() : nullptr, type->isConstant(), true};
+  push(array);
+}
+
+void Parser::testType(bool isCast) {
+  Node* object = pop();
+  if (linkedSite<ClassSite>() == nullptr && mayLeaveUnreached()) {
+    out_.guard({Cond::kEqual, object, graph_.nullConstant()}, stateBefore(), TrapReason::kUnreached);
+    return push(isCast ? graph_.nullConstant() : graph_.intConstant(0));
+  }
+  Node* type = classOperand(object);
+  if (isCast) check({Cond::kNullOrInstance, object, type}, Failure::kClassCast, object, type);
+  push(isCast ? object : out_.materialize({Cond::kInstance, object, type}));
+}
+
+}  // namespace siphon::jit

@@ -1,0 +1,66 @@
+#include <algorithm>
+
+#include "vm/jit/passes/passes.h"
+
+namespace siphon::jit {
+namespace {
+
+/// A branch that goes one way more often than this is predicted well enough.
+constexpr float kMaxBias = 0.9F;
+constexpr size_t kMaxNodesInArm = 3;
+constexpr size_t kMaxSelects = 2;
+
+bool isCheapArm(const Block* arm) {
+  auto isCheap = [](const Node* node) {
+    return node->has(kPure) && !node->has(kNeedsChecks | kTests) && !isFloating(node->type);
+  };
+  return arm->terminator()->op == Op::kJump && arm->nodes.size() <= kMaxNodesInArm + 1 &&
+         std::all_of(arm->nodes.begin(), arm->nodes.end() - 1, isCheap);
+}
+
+bool convert(Graph& graph, Block* block) {
+  Node* branch = block->terminator();
+  if (branch->op != Op::kBranch || isTypeTest(branch->cond)) return false;
+  Block* ifTrue = block->successors[0];
+  Block* ifFalse = block->successors[1];
+  if (!isCheapArm(ifTrue) || !isCheapArm(ifFalse) || ifTrue->successors != ifFalse->successors) return false;
+  Block* merge = ifTrue->successors[0];
+  size_t trueIndex = merge->indexOfPredecessor(ifTrue);
+  size_t falseIndex = merge->indexOfPredecessor(ifFalse);
+  Vector<Node*> differing;
+  std::copy_if(merge->phis.begin(), merge->phis.end(), std::back_inserter(differing),
+               [=](const Node* phi) { return phi->input(trueIndex) != phi->input(falseIndex); });
+  if (differing.size() > kMaxSelects) return false;
+  if (std::any_of(differing.begin(), differing.end(), [](const Node* phi) { return isFloating(phi->type); }))
+    return false;
+  if (!differing.empty() && std::max(ifTrue->frequency, ifFalse->frequency) > kMaxBias * block->frequency) return false;
+
+  for (Block* arm : block->successors) {
+    std::for_each(arm->nodes.begin(), arm->nodes.end() - 1, [=](Node* node) { block->insertBeforeTerminator(node); });
+    arm->nodes.erase(arm->nodes.begin(), arm->nodes.end() - 1);
+  }
+  for (Node* phi : differing) {
+    Node* select = graph.newNode(Op::kSelect, phi->type,
+                                 {branch->input(0), branch->input(1), phi->input(trueIndex), phi->input(falseIndex)});
+    select->cond = branch->cond;
+    block->insertBeforeTerminator(select);
+    phi->inputs[trueIndex] = select;
+  }
+  branch->op = Op::kJump;
+  branch->inputs = {};
+  block->successors.pop_back();
+  ifTrue->frequency = block->frequency;
+  return true;
+}
+
+}  // namespace
+
+bool convertBranches(Graph& graph) {
+  bool changed = false;
+  for (Block* block : graph.blocks) changed |= convert(graph, block);
+  if (!changed) return false;
+  graph.analyze();
+  return simplify(graph);
+}
+
+}  // namespace siphon::jit

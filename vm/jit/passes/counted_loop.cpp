@@ -1,0 +1,49 @@
+#include "vm/jit/passes/counted_loop.h"
+
+#include <algorithm>
+
+namespace siphon::jit {
+namespace {
+
+/// 0 if the phi is no counter of this loop.
+int64_t stepOf(const Loop& loop, const Node* phi) {
+  if (phi->op != Op::kPhi || phi->block != loop.header || phi->type != Type::kInt) return 0;
+  const Node* first = phi->input(1);
+  if (first->op != Op::kAdd || !first->input(1)->isConstant()) return 0;
+  auto addsTheSame = [&](const Node* next) {
+    return next->op == Op::kAdd && next->input(0) == phi && next->input(1) == first->input(1);
+  };
+  return std::all_of(phi->inputs.begin() + 1, phi->inputs.end(), addsTheSame) ? first->input(1)->immediate : 0;
+}
+
+}  // namespace
+
+bool runsInEveryIteration(const Loop& loop, const Block* block) {
+  const auto& predecessors = loop.header->predecessors;
+  return std::all_of(predecessors.begin() + 1, predecessors.end(),
+                     [=](const Block* latch) { return block->dominates(latch); });
+}
+
+std::optional<CountedLoop> findCountedLoop(const Loop& loop) {
+  for (Block* block : loop.blocks) {
+    const Node* test = block->terminator();
+    if (block->loop != &loop || test->op != Op::kBranch || !isComparison(test->cond)) continue;
+    bool staysIfTrue = loop.contains(block->successors[0]);
+    if (staysIfTrue == loop.contains(block->successors[1]) || !runsInEveryIteration(loop, block)) continue;
+    auto [cond, counter, limit] = staysIfTrue ? test->condition() : test->condition().negated();
+    if (loop.defines(limit)) {
+      std::swap(counter, limit);
+      cond = mirrored(cond);
+    }
+    int64_t step = stepOf(loop, counter);
+    bool approaches = step > 0
+                          ? cond == Cond::kLess || cond == Cond::kLessOrEqual || (cond == Cond::kNotEqual && step == 1)
+                          : cond == Cond::kGreater || cond == Cond::kGreaterOrEqual;
+    if (step != 0 && approaches && !loop.defines(limit)) {
+      return CountedLoop{counter, static_cast<int32_t>(step), cond, limit, block->successors[staysIfTrue ? 0 : 1]};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace siphon::jit

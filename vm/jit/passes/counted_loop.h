@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+#include "vm/jit/ir/graph.h"
+
+namespace siphon::jit {
+
+/// A loop whose every iteration adds a constant to an int, and goes on only while `counter cond limit`.
+struct CountedLoop {
+  Node* counter;
+  int32_t step;
+  /// Towards the limit: Less, LessOrEqual or NotEqual going up; Greater or GreaterOrEqual going down.
+  Cond cond;
+  /// Defined outside the loop.
+  Node* limit;
+  /// Where the test has passed.
+  Block* body;
+
+  Node* start() const { return counter->input(0); }
+};
+
+std::optional<CountedLoop> findCountedLoop(const Loop& loop);
+/// Whether each iteration that goes round again passes through the block.
+bool runsInEveryIteration(const Loop& loop, const Block* block);
+
+}  // namespace siphon::jit

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "vm/jit/ir/graph.h"
+
+// Each pass takes and leaves an analysed graph, and returns whether it changed anything.
+namespace siphon::jit {
+
+/// Replaces the phis that merge only one value with itself.
+bool removeRedundantPhis(Graph& graph);
+/// Writes the graph again through a Writer, which now knows what each loop writes. Folds branches and merges blocks.
+bool simplify(Graph& graph);
+/// Drops what nothing needs, and counts the uses of the rest.
+bool removeDeadCode(Graph& graph);
+/// Keeps the fields of objects that never leave the method in values, and their locks only in frame states.
+bool removeAllocations(Graph& graph);
+/// Moves what no iteration changes ahead of its loop, checks too, and turns the range checks of a counted loop into
+/// checks of its bounds. An innermost counted loop with no calls loses its poll.
+bool optimizeLoops(Graph& graph);
+/// Turns small, unpredictable branches into selects.
+bool convertBranches(Graph& graph);
+/// Finds the stores of references that need no card mark.
+bool removeBarriers(Graph& graph);
+/// Orders the blocks as they will be in the code: likely successors next, loops in one piece, cold blocks last.
+/// Dominators still come first, but the order is no longer a reverse post-order.
+bool layOutBlocks(Graph& graph);
+
+}  // namespace siphon::jit

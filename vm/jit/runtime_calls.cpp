@@ -1,0 +1,117 @@
+#include "vm/jit/runtime_calls.h"
+
+#include <vector>
+
+#include "vm/heap/heap.h"
+#include "vm/jit/policy.h"
+#include "vm/object/mirror.h"
+#include "vm/runtime/allocation.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/runtime/loader/class_loading.h"
+#include "vm/runtime/resolution.h"
+#include "vm/thread/monitor.h"
+
+namespace siphon::jit::runtime {
+namespace {
+
+template <typename T>
+T& metadata(Value address) {
+  return *Compact<T>::fromAddress(address.asInt());
+}
+
+Value fresh(Object* object) {
+  if (object != nullptr && !Heap::isYoung(object)) {
+    size_t size = std::min(objectSize(object, *object->type()), kSmallObjectSize);
+    barrier::slotsWritten(object->addressAt<Ref>(0), size / sizeof(Ref));
+  }
+  return Value::ofObject(object);
+}
+
+Thrown throwFailure(Thread& thread, Failure failure, Value first, Value second) {
+  switch (failure) {
+    case Failure::kNullPointer:
+      return throwNullPointer(thread);
+    case Failure::kDivisionByZero:
+      return throwDivisionByZero(thread);
+    case Failure::kIndexOutOfBounds:
+      return throwIndexOutOfBounds(thread, first.asInt(), second.asInt());
+    case Failure::kNegativeLength:
+      return throwNew(thread, KnownClass::kNegativeArraySizeException, "{}", first.asInt());
+    case Failure::kClassCast:
+      return throwClassCast(thread, *first.asObject()->type(), metadata<Class>(second));
+    case Failure::kArrayStore:
+      return throwArrayStore(thread, *first.asObject()->type());
+  }
+  SIPHON_UNREACHABLE();
+}
+
+}  // namespace
+
+Value makeException(Thread& thread, Value failure, Value first, Value second) {
+  HandleScope scope(thread);
+  static_cast<void>(throwFailure(thread, static_cast<Failure>(failure.asInt()), first, second));
+  return Value::ofObject(thread.takeException());
+}
+
+Value poll(Thread& thread, Value /*unused*/, Value /*unused*/, Value /*unused*/) {
+  thread.poll();
+  return {};
+}
+
+Value lock(Thread& thread, Value object, Value /*unused*/, Value /*unused*/) {
+  HandleScope scope(thread);
+  monitorEnter(thread, thread.handle(object.asObject()));
+  return {};
+}
+
+Value unlock(Thread& thread, Value object, Value /*unused*/, Value /*unused*/) {
+  monitorExit(thread, object.asObject());
+  return {};
+}
+
+Value newInstance(Thread& thread, Value type, Value /*unused*/, Value /*unused*/) {
+  HandleScope scope(thread);
+  return fresh(siphon::newInstance(thread, metadata<Class>(type)).valueOrDefault());
+}
+
+Value newArray(Thread& thread, Value type, Value length, Value /*unused*/) {
+  HandleScope scope(thread);
+  return fresh(siphon::newArray(thread, metadata<Class>(type), length.asInt()).valueOrDefault());
+}
+
+Value newMultiArray(Thread& thread, Value type, Value lengths, Value /*unused*/) {
+  HandleScope scope(thread);
+  const auto* array = static_cast<Array*>(lengths.asObject());
+  std::vector<int32_t> copy(array->data<int32_t>(), array->data<int32_t>() + array->length());
+  return Value::ofObject(siphon::newMultiArray(thread, metadata<Class>(type), copy).valueOrDefault());
+}
+
+Value initializeClass(Thread& thread, Value type, Value /*unused*/, Value /*unused*/) {
+  HandleScope scope(thread);
+  static_cast<void>(siphon::initializeClass(thread, metadata<Class>(type)));
+  return {};
+}
+
+Value linkSite(Thread& thread, Value method, Value bci, Value /*unused*/) {
+  HandleScope scope(thread);
+  const auto& firstWord = metadata<Method>(method).profile->site<uint32_t>(bci.asInt());
+  if (firstWord != 0) {
+    noteSlowPath(*CompiledMethod::containing(*thread.anchor.returnSlot));
+  } else if (!siphon::linkSite(thread, metadata<Method>(method), bci.asInt()).ok()) {
+    return {};
+  }
+  return {firstWord};
+}
+
+Value linkField(Thread& thread, Value method, Value bci, Value /*unused*/) {
+  if (linkSite(thread, method, bci, {}).bits == 0) return {};
+  Field* field = metadata<Method>(method).profile->site<FieldSite>(bci.asInt()).field;
+  if (field->isStatic()) initializeClass(thread, {field->holder.address()}, {}, {});
+  return {compactAddress(field)};
+}
+
+Value linkClass(Thread& thread, Value method, Value bci, Value tested) {
+  return tested.bits != 0 ? linkSite(thread, method, bci, {}) : Value{compactAddress(known(KnownClass::kObject))};
+}
+
+}  // namespace siphon::jit::runtime

@@ -1,0 +1,135 @@
+#pragma once
+
+#include "vm/codegen/macro_assembler.h"
+#include "vm/jit/machine_code.h"
+#include "vm/jit/runtime_calls.h"
+
+namespace siphon::jit {
+
+/// Emits the instructions of each node. r10, r11 and xmm15 are free for that.
+///
+/// Invariant: the upper half of a register that holds an int or a reference is zero, so either can be used in an
+/// address.
+class Generator : public MacroAssembler {
+ public:
+  Generator(Graph& graph, const Request& request);
+
+  void generate(FunctionRef<void(const MachineCode&)> use);
+
+ private:
+  /// Code after the last block.
+  struct SlowPath {
+    const Node* node;
+    Label entry;
+    Label resume;
+  };
+
+  struct Literal {
+    int64_t bits;
+    Label label;
+  };
+
+  // generator.cpp: the frame, blocks and operands.
+  void planFrame();
+  void emitEntry();
+  void emitBlock(const Block* block);
+  void emitNode(const Node* node);
+  void emitSlowPaths();
+  void emitData();
+  void select(const Node* node);
+  Location input(size_t index) const { return allocation_.locationOf(node_->input(index), position_ + kAtInputs); }
+  Location result() const { return allocation_.locationOf(node_, position_ + kAtResult); }
+  static x86::Gp gp(Location location, Type type) {
+    return isWide(type) ? x86::Gp(reg64(location.gpr())) : x86::Gp(reg32(location.gpr()));
+  }
+  static x86::Xmm xmm(Location location) { return x86::xmm(location.floatRegister()); }
+  x86::Gp inputGp(size_t index) const { return gp(input(index), node_->input(index)->type); }
+  x86::Gp resultGp() const { return gp(result(), node_->type); }
+  /// A register or, for a constant, an immediate or a literal. Not for a constant object.
+  asmjit::Operand operand(size_t index);
+  x86::Mem literal(const Node* constant);
+  ClassOperand classOperand(size_t index) const;
+  /// Emits an instruction that ends in a constant object's 32 bits.
+  void emitWithObject(asmjit::InstId instruction, const asmjit::Operand& first, const Node* constant);
+  /// Returns the label of a slow path for the current node, which comes back to `resume`.
+  Label slowPath(Label resume = {});
+
+  // moves.cpp
+  void emitMoves(std::span<const Move> moves);
+  void emitMovesAt(int position) { emitMoves(allocation_.movesIn({position, position + 1})); }
+  void move(const Node* value, Location from, Location to);
+  void moveConstant(const Node* constant, Location to);
+  static x86::Mem memoryOf(Location location, uint32_t size);
+
+  // control.cpp
+  const Block* destinationOf(const Block* block) const;
+  Label labelOf(const Block* block) const { return labels_[destinationOf(block)->id]; }
+  void jumpTo(const Block* block);
+  void emitJump();
+  void emitBranch();
+  void emitSwitch();
+  void emitSearch(std::span<const SwitchTable::Case> cases);
+  void emitJumpTable();
+  void emitTableEntries(Label table);
+  void emitSelect();
+  static bool setsFlags(Cond cond);
+  x86::CondCode compare();
+  void jumpIf(bool outcome, Label target);
+  void jumpOnTypeTest(bool outcome, Label target);
+
+  // arithmetic.cpp
+  void emitInteger();
+  void emitTwoAddress(asmjit::InstId instruction);
+  void emitShift();
+  void emitWideMultiplyOrDivide();
+  void emitDivisionByMinusOne();
+  void emitFloating();
+  void emitConvert();
+  void emitConversionOverflow();
+  void emitThreeWayCompare();
+
+  // memory.cpp
+  x86::Mem addressOfAccess();
+  void emitLoad(const x86::Mem& address);
+  void emitStore();
+  void emitAtomic();
+  void emitAllocation();
+
+  // calls.cpp
+  void emitJavaCall();
+  void emitLeafCall();
+  void emitRuntimeCall(RuntimeFunction function);
+  void passArguments(FunctionRef<Location(const Node*, size_t index)> placeOf);
+  void passRuntimeArguments(RuntimeFunction function);
+  void recordSafepoint(SafepointInfo info);
+  void emitTrap();
+  void emitGuardExits();
+  void leaveFrame();
+
+  Graph& graph_;
+  const Request& request_;
+  Allocation allocation_;
+  SafepointWriter safepoints_;
+  ObjectSlots objects_;
+  StateEncoder states_;
+
+  uint32_t frameSize_ = 0;
+  uint32_t stackNeeded_ = 0;
+  bool checksStack_ = false;
+  Label entryCheckFailed_;
+
+  Vector<Label> labels_;
+  /// The block that the current one falls into, or null.
+  const Block* nextBlock_ = nullptr;
+  const Node* node_ = nullptr;
+  int position_ = 0;
+
+  Vector<SlowPath> slowPaths_;
+  Vector<Literal> literals_;
+  /// Those of safepoints_, each with the block that catches its exception or null.
+  Vector<std::pair<SafepointInfo, const Block*>> recorded_;
+};
+
+inline constexpr x86::Xmm kScratchXmm = x86::xmm15;
+
+}  // namespace siphon::jit

@@ -1,0 +1,105 @@
+#include "vm/jit/x64/lower.h"
+
+namespace siphon::jit {
+namespace {
+
+bool takesImmediate(const Node* user, size_t index) {
+  const Node* constant = user->input(index);
+  bool isSmall = fitsInt32(constant->immediate);
+  bool isLast = index == user->inputs.size() - 1;
+  if (user->has(kCalls)) return true;
+  if (user->has(kTests)) return index == 1 ? isSmall || isFloating(constant->type) : index >= 2;
+  switch (user->op) {
+    case Op::kAdd:
+    case Op::kSub:
+    case Op::kMul:
+    case Op::kAnd:
+    case Op::kOr:
+    case Op::kXor:
+    case Op::kShl:
+    case Op::kShr:
+    case Op::kUshr:
+      return isLast && (isSmall || isFloating(constant->type));
+    case Op::kDiv:
+      return isLast && isFloating(constant->type);
+    case Op::kLoadElement:
+    case Op::kStoreElement:
+      if (index == 1) return constant->range.isWithin({0, 1 << 27});
+      break;
+    case Op::kLoadRaw:
+    case Op::kStoreRaw:
+    case Op::kCompareAndSwap:
+    case Op::kAtomicAdd:
+    case Op::kAtomicSwap:
+      if (index == 0) return constant->isNull();
+      if (index == 1) return constant->immediate >= 0 && constant->immediate < (1 << 30) && !user->input(0)->isNull();
+      break;
+    case Op::kNewInstance:
+    case Op::kNewArray:
+      return user->input(0)->isConstant();
+    case Op::kReturn:
+      return true;
+    default:
+      break;
+  }
+  bool isStore = user->has(kWrites) || user->op == Op::kStoreRaw;
+  return isStore && isLast && (constant->type == Type::kRef ? constant->isNull() : isSmall);
+}
+
+/// The offset of the 32-bit field that the node loads from its input, or -1.
+int64_t plainFieldOffset(const Node* node) {
+  if (node->op == Op::kLoadClass) return Object::kClassOffset;
+  if (node->op == Op::kArrayLength) return Array::kLengthOffset;
+  bool isWord = node->access == BasicType::kInt || node->access == BasicType::kReference;
+  return node->op == Op::kLoadField && isWord && !node->isVolatile ? node->immediate : -1;
+}
+
+/// Returns whether the comparison has taken over the job of the node just before it.
+bool absorb(Node* test, Node* previous) {
+  if (!test->has(kTests) || test->op == Op::kSelect || !isComparison(test->cond) || previous->useCount != 1)
+    return false;
+  bool isLeft = test->input(0) == previous;
+  if (!isLeft && test->input(1) != previous) return false;
+  if (previous->op == Op::kAnd && isLeft && test->cond <= Cond::kNotEqual && test->input(1)->isConstant(0)) {
+    test->setCondition({test->cond == Cond::kEqual ? Cond::kNoBitsInCommon : Cond::kBitsInCommon, previous->input(0),
+                        previous->input(1)});
+    return true;
+  }
+  int64_t offset = plainFieldOffset(previous);
+  if (offset < 0 || previous->input(0)->isConstant()) return false;
+  test->inputs[isLeft ? 0 : 1] = previous->input(0);
+  test->immediate = offset;
+  test->loadsLeft = isLeft;
+  test->loadsRight = !isLeft;
+  return true;
+}
+
+}  // namespace
+
+bool lowerToX64(Graph& graph) {
+  for (Block* block : graph.blocks) {
+    Vector<Node*> lowered;
+    lowered.reserve(block->nodes.size() + 2);
+    for (Node* node : block->nodes) {
+      if (!lowered.empty() && absorb(node, lowered.back())) lowered.pop_back();
+      for (size_t i = 0; i < node->inputs.size(); i++) {
+        if (!node->input(i)->isConstant() || takesImmediate(node, i)) continue;
+        Node* copy = lowered.emplace_back(graph.newNode(Op::kCopy, node->input(i)->type, {node->input(i)}));
+        copy->block = block;
+        copy->range = node->input(i)->range;
+        node->inputs[i] = copy;
+      }
+      lowered.push_back(node);
+    }
+    block->nodes = std::move(lowered);
+  }
+  return true;
+}
+
+bool processorRunsCompiledCode() {
+  __builtin_cpu_init();
+  // Every processor that has these also has LZCNT.
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
+}
+
+}  // namespace siphon::jit

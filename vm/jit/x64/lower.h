@@ -1,0 +1,14 @@
+#pragma once
+
+#include "vm/jit/ir/graph.h"
+
+namespace siphon::jit {
+
+/// Fits the graph to the instruction set: folds loads and masks into the comparisons that use them, and gives a Copy to
+/// each constant that its user cannot take as an immediate. Needs the use counts.
+bool lowerToX64(Graph& graph);
+
+/// Compiled code uses AVX2, BMI2, FMA and their kin: x86-64-v3.
+bool processorRunsCompiledCode();
+
+}  // namespace siphon::jit

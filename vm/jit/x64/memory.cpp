@@ -1,0 +1,107 @@
+#include "vm/jit/x64/generator.h"
+#include "vm/object/known.h"
+
+namespace siphon::jit {
+namespace {
+
+int shiftOf(BasicType type) { return std::countr_zero(static_cast<unsigned>(classfile::sizeInBytes(type))); }
+
+}  // namespace
+
+/// May use the second scratch register.
+x86::Mem Generator::addressOfAccess() {
+  if (node_->op == Op::kCurrentThread) return threadField(offsetof(Thread, javaThread), 4);
+  Gpr base = input(0).gpr();
+  uint32_t size = classfile::sizeInBytes(node_->access);
+  auto offset = static_cast<int32_t>(node_->immediate);
+  switch (node_->op) {
+    case Op::kArrayLength:
+      return objectField(base, Array::kLengthOffset, 4);
+    case Op::kLoadClass:
+      return objectField(base, Object::kClassOffset, 4);
+    case Op::kClassOfMirror:
+      return objectField(base, static_cast<int32_t>(offsets.Class_vmClass), 4);
+    case Op::kLoadMirror:
+      mov(x86::r11d, x86::dword_ptr(reg64(base), offsetof(Class, mirrorSlot)));
+      return x86::dword_ptr(x86::r11);
+    case Op::kLoadMetadata:
+      return x86::ptr(reg64(base), offset, size);
+    case Op::kLoadField:
+    case Op::kStoreField:
+      return objectField(base, offset, size);
+    default:
+      break;
+  }
+  bool isElement = node_->op == Op::kLoadElement || node_->op == Op::kStoreElement;
+  int shift = isElement ? shiftOf(node_->access) : 0;
+  if (isElement) offset += Array::kDataOffset;
+  const Node* index = node_->input(1);
+  if (index->isConstant()) return objectField(base, offset + static_cast<int32_t>(index->immediate << shift), size);
+  x86::Gpq indexRegister = reg64(input(1).gpr());
+  if (node_->input(0)->isNull()) return x86::ptr(indexRegister, offset, size);
+  if (shift == 0) return x86::ptr(indexRegister, reg64(base), kRefShift, offset, size);
+  lea(x86::r11, objectField(base, 0, 0));
+  return x86::ptr(x86::r11, indexRegister, shift, offset, size);
+}
+
+void Generator::emitLoad(const x86::Mem& address) {
+  if (isFloating(node_->type)) {
+    emit(isWide(node_->type) ? x86::Inst::kIdVmovsd : x86::Inst::kIdVmovss, xmm(result()), address);
+  } else if (address.size() >= 4) {
+    mov(resultGp(), address);
+  } else {
+    emit(IntRange::of(node_->access).low < 0 ? x86::Inst::kIdMovsx : x86::Inst::kIdMovzx, resultGp(), address);
+  }
+}
+
+void Generator::emitStore() {
+  x86::Mem address = addressOfAccess();
+  const Node* value = node_->inputs.back();
+  Location source = input(node_->inputs.size() - 1);
+  if (value->isConstant()) {
+    int unused = 64 - 8 * static_cast<int>(address.size());
+    mov(address, value->immediate << unused >> unused);
+  } else if (isFloating(value->type)) {
+    emit(isWide(value->type) ? x86::Inst::kIdVmovsd : x86::Inst::kIdVmovss, address, xmm(source));
+  } else if (value->type == Type::kRef && !node_->skipsBarrier && !node_->input(0)->isNull()) {
+    storeReference(address, source.gpr());
+  } else {
+    x86::Gp whole = gp(source, value->type);
+    mov(address, address.size() == 1 ? x86::Gp(whole.r8()) : address.size() == 2 ? x86::Gp(whole.r16()) : whole);
+  }
+}
+
+void Generator::emitAtomic() {
+  Type type = node_->type;
+  x86::Mem address = addressOfAccess();
+  lea(x86::r10, address);
+  address = x86::ptr(x86::r10, 0, address.size());
+  x86::Gp value = gp(kSecondScratchRegister, type);
+  if (node_->op == Op::kCompareAndSwap) {
+    // The instruction needs rax, which is set aside meanwhile.
+    mov(x86::r11, x86::rax);
+    move(node_, input(2), Gpr::kRax);
+    lock().cmpxchg(address, input(3) == Gpr::kRax ? value : inputGp(3), gp(Gpr::kRax, type));
+    xchg(x86::r11, x86::rax);
+  } else {
+    mov(value, inputGp(2));
+    lock().emit(node_->op == Op::kAtomicAdd ? x86::Inst::kIdXadd : x86::Inst::kIdXchg, address, value);
+  }
+  mov(resultGp(), value);
+  if (type == Type::kRef) markCard(address);
+}
+
+void Generator::emitAllocation() {
+  Label done = newLabel();
+  Label slow = slowPath(done);
+  if (node_->op == Op::kNewInstance) {
+    allocateInstance(result().gpr(), classOperand(0), slow);
+  } else if (const Node* length = node_->input(1); length->isConstant()) {
+    allocateArray(result().gpr(), node_->input(0)->asClass(), static_cast<int32_t>(length->immediate), slow);
+  } else {
+    allocateArray(result().gpr(), classOperand(0), shiftOf(node_->access), input(1).gpr(), slow);
+  }
+  bind(done);
+}
+
+}  // namespace siphon::jit
