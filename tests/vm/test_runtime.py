@@ -45,6 +45,8 @@ public class Main {
 
 
 class RuntimeTest(unittest.TestCase):
+    folder: Path
+
     @classmethod
     def setUpClass(cls):
         cls.folder = Path(tempfile.mkdtemp())
