@@ -49,6 +49,10 @@ public sealed class Sample<T extends Comparable<T> & Cloneable> implements @Mark
 
 
 class JavapTest(unittest.TestCase):
+    folder: Path
+    files: list[str]
+    sample: bytes
+
     @classmethod
     def setUpClass(cls):
         cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory())).resolve()
