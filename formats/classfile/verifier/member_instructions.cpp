@@ -14,10 +14,11 @@ void MethodVerifier::checkFieldAccess(const Instruction& instruction) {
   const Type type = types_.ofFieldDescriptor(field.descriptorIndex);
   const Opcode opcode = instruction.opcode();
   if (opcode == kGetstatic) return push(type);
-  if (opcode == kPutstatic) {
-    pop(type);
-    return;
-  }
+  const auto popValue = [&] {
+    if (type.isLowHalf()) popSlot(type.highHalf());
+    popSlot(type);
+  };
+  if (opcode == kPutstatic) return popValue();
 
   const Type owner = types_.ofClassConstant(field.classIndex);
   if (types_.isArray(owner)) {
@@ -29,7 +30,7 @@ void MethodVerifier::checkFieldAccess(const Instruction& instruction) {
     checkProtected(field, pop(owner), opcode);
     return push(type);
   }
-  pop(type);
+  popValue();
   Type receiver = popSlot(kTop);
   // A constructor may set its class's own fields before it calls another.
   if (receiver == kUninitializedThis && owner == types_.current() && declaresField(field)) receiver = owner;
