@@ -208,7 +208,7 @@ void MethodVerifier::checkReturn(Opcode opcode) {
     return;
   }
   constexpr std::array kResults = {kInt, kLong, kFloat, kDouble, kAnyReference};
-  const Type result = pop(kResults[static_cast<size_t>(opcode) - static_cast<size_t>(kIreturn)]);
+  const Type result = popSlots(kResults[static_cast<size_t>(opcode) - static_cast<size_t>(kIreturn)]);
   if (returnType_ == kTop || !isAssignable(result, returnType_)) {
     rejectPopped(types_.describe(returnType_) + " (from method signature)",
                  returnType_ == kTop ? "Method does not expect a return value" : "Bad return type");

@@ -14,11 +14,10 @@ void MethodVerifier::checkFieldAccess(const Instruction& instruction) {
   const Type type = types_.ofFieldDescriptor(field.descriptorIndex);
   const Opcode opcode = instruction.opcode();
   if (opcode == kGetstatic) return push(type);
-  const auto popValue = [&] {
-    if (type.isLowHalf()) popSlot(type.highHalf());
-    popSlot(type);
-  };
-  if (opcode == kPutstatic) return popValue();
+  if (opcode == kPutstatic) {
+    popSlots(type);
+    return;
+  }
 
   const Type owner = types_.ofClassConstant(field.classIndex);
   if (types_.isArray(owner)) {
@@ -30,7 +29,7 @@ void MethodVerifier::checkFieldAccess(const Instruction& instruction) {
     checkProtected(field, pop(owner), opcode);
     return push(type);
   }
-  popValue();
+  popSlots(type);
   Type receiver = popSlot(kTop);
   // A constructor may set its class's own fields before it calls another.
   if (receiver == kUninitializedThis && owner == types_.current() && declaresField(field)) receiver = owner;

@@ -124,12 +124,14 @@ class MethodVerifier {
     pushSlot(type);
     if (type.isLowHalf()) pushSlot(type.highHalf());
   }
-  Type pop(Type expected) {
-    if (expected.isLowHalf()) {
-      if (stackSize_ < 2) stackSize_ = 0;  // One slot of whatever type is an underflow.
-      popSlot(expected.highHalf());
-    }
+  Type popSlots(Type expected) {
+    if (expected.isLowHalf()) popSlot(expected.highHalf());
     return popSlot(expected);
+  }
+  /// Except in returns and field stores, HotSpot calls one slot where two are needed an underflow, whatever its type.
+  Type pop(Type expected) {
+    if (expected.isLowHalf() && stackSize_ < 2) stackSize_ = 0;
+    return popSlots(expected);
   }
   /// True after an error, so that no class is loaded for a method that has already failed.
   bool isAssignable(Type from, Type to) { return from == to || failed() || types_.isAssignable(from, to); }

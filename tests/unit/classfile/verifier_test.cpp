@@ -59,6 +59,7 @@ Exception Details:
 TEST_F(Verifier, StackAndLocals) {
   EXPECT_EQ(run("()V", {kPop, kReturn}), "Operand stack underflow");
   EXPECT_EQ(run("()V", {kIconst0, kL2i, kReturn}), "Operand stack underflow");
+  EXPECT_EQ(run("()J", {kIconst0, kLreturn}), "Bad type on operand stack");
   const Blob field = member(Tag::kFieldref, name, "f", "J");
   EXPECT_EQ(run("()V", {kIconst0, kPutstatic, field, kReturn}), "Bad type on operand stack");
   EXPECT_EQ(run("()V", {kLconst0, kDup2, kDup2, kReturn}), "Operand stack overflow");
