@@ -52,6 +52,15 @@
   X(Bool, UsePerfData, true, 0, 1, "Keep the counters that jps and jstat read")                                        \
   X(Bool, PerfDisableSharedMem, false, 0, 1, "Keep those counters in memory, with no file in /tmp")                    \
   X(Bool, DisableAttachMechanism, false, 0, 1, "Refuse jmap, jcmd and other tools that attach")                        \
+  X(Bool, ManagementServer, false, 0, 1, "Start the JMX agent, as any -Dcom.sun.management option does")               \
+  X(Bool, PrintConcurrentLocks, false, 0, 1, "Show java.util.concurrent locks in the thread dump of SIGQUIT")          \
+  X(Bool, PrintClassHistogram, false, 0, 1, "Add a class histogram to the thread dump of SIGQUIT")                     \
+  X(Bool, HeapDumpOnOutOfMemoryError, false, 0, 1, "Dump the heap at the first OutOfMemoryError")                      \
+  X(Text, HeapDumpPath, "", 0, 0, "File or folder for that dump; by default java_pidPID.hprof")                        \
+  X(Int, HeapDumpGzipLevel, 0, 0, 9, "Compress that dump with gzip; 0 is off")                                         \
+  X(Text, OnOutOfMemoryError, "", 0, 0, "Shell commands to run at the first OutOfMemoryError; %p is the pid")          \
+  X(Bool, CrashOnOutOfMemoryError, false, 0, 1, "Abort with a crash report at the first OutOfMemoryError")             \
+  X(Bool, ExitOnOutOfMemoryError, false, 0, 1, "Exit with status 3 at the first OutOfMemoryError")                     \
                                                                                                                        \
   /* Compiler */                                                                                                       \
   X(Bool, UseCompiler, true, 0, 1, "Compile hot methods (-Xint turns it off)")                                         \
