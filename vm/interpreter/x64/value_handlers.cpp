@@ -202,9 +202,13 @@ void InterpreterGenerator::emitFloatArithmetic() {
     Mem left = operand(2 * slots - 1);
     for (const Operation& operation : kOperations) {
       beginHandler(nth(operation.floatForm, slots - 1));
-      movsd(xmm0, left);
-      emit(operation.instructions[slots - 1], xmm0, operand(slots - 1, size));
-      movsd(left, xmm0);
+      mov(rax, left);  // A store reaches a load sooner if both use the same kind of register.
+      mov(rcx, operand(slots - 1));
+      movq(xmm0, rax);
+      movq(xmm1, rcx);
+      emit(operation.instructions[slots - 1], xmm0, xmm1);
+      movq(rax, xmm0);
+      mov(left, rax);
       finish();
     }
 
