@@ -12,6 +12,7 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Boost 1.81 REQUIRED)
 find_library(ASMJIT_LIBRARY libasmjit.a REQUIRED)
+find_path(XXHASH_HEADER xxhash.h REQUIRED)
 
 # libbacktrace comes with GCC. Its header's folder is named for clang-tidy, which does not search it.
 execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=include

@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
+#include <clocale>
+#include <cstdlib>
 #include <cstring>
 
 #include "launch/hotspot_flags.h"
@@ -90,9 +91,11 @@ Refusal applyValue(const FlagOption& option, FlagInfo& flag) {
     // The caller's options do not outlive the start.
     *static_cast<Flags::Text*>(flag.value) = strndup(option.value.data(), option.value.size());
   } else if (flag.type == FlagType::kPercent) {
-    double value = 0;
-    const auto [rest, error] = std::from_chars(option.value.begin(), option.value.end(), value);
-    if (error != std::errc() || rest != option.value.end()) return option.improper();
+    // std::from_chars would need libm.
+    const std::string text(option.value);
+    char* rest = nullptr;
+    const double value = strtod_l(text.c_str(), &rest, newlocale(LC_ALL_MASK, "C", nullptr));
+    if (text.empty() || *rest != '\0') return option.improper();
     const bool inRange = value >= static_cast<double>(flag.minimum) && value <= static_cast<double>(flag.maximum);
     if (!inRange) return refuseRange(option, flag);
     *static_cast<Flags::Percent*>(flag.value) = value;

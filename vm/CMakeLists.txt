@@ -17,3 +17,5 @@ set_source_files_properties(natives/misc/crash_report.cpp PROPERTIES COMPILE_OPT
 
 # A full collection computes addresses by counting bits. The loops are too slow to test with unless they are inlined.
 target_compile_options(vm_heap PRIVATE -mpopcnt -O2)
+# Lets sqrt be one instruction. Loading libm for it would slow every start.
+set_source_files_properties(natives/lang/object_natives.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno)

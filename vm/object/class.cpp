@@ -1,7 +1,9 @@
 #include "vm/object/class.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include <bit>
-#include <functional>
 
 namespace siphon {
 namespace {
@@ -53,7 +55,7 @@ classfile::Attributes attributesAt(std::span<const uint8_t> bytes, size_t offset
   return classfile::Attributes::read(reader);
 }
 
-uint32_t textHash(std::string_view text) { return static_cast<uint32_t>(std::hash<std::string_view>()(text)); }
+uint32_t textHash(std::string_view text) { return static_cast<uint32_t>(XXH3_64bits(text.data(), text.size())); }
 
 }  // namespace
 

@@ -19,6 +19,8 @@ namespace siphon {
 namespace {
 
 constexpr size_t kReservedBytes = kModuleImageAddress - kMetaspacePlacement.preferred;
+/// Booting the class library fills this much, which one huge page supplies in place of 500 page faults.
+constexpr size_t kBytesUsedByAnyProgram = 2 * kMB;
 constexpr size_t kSmallestChunk = 1 * kKB;
 constexpr size_t kLargestChunk = 64 * kKB;
 constexpr size_t kChunkAlignment = 256;
@@ -245,8 +247,10 @@ size_t MetadataUnit::usedBytes() const {
 bool initializeMetaspace() {
   if (metaspace != nullptr) return true;
   const Region region = reserveRegion(kReservedBytes, kMetaspacePlacement);
-  if (!region.empty()) metaspace = new Metaspace(region);
-  return metaspace != nullptr;
+  if (region.empty()) return false;
+  useHugePages({region.begin, region.begin + kBytesUsedByAnyProgram});
+  metaspace = new Metaspace(region);
+  return true;
 }
 
 MetaspaceUsage metaspaceUsage() {
