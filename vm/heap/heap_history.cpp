@@ -7,6 +7,7 @@
 #include "vm/base/assert.h"
 #include "vm/base/clock.h"
 #include "vm/base/log.h"
+#include "vm/heap/collection_observer.h"
 #include "vm/heap/generations.h"
 #include "vm/object/metadata_unit.h"
 
@@ -115,6 +116,7 @@ void history::endCollection(bool full) {
   CollectionRecord& record = full ? past.lastFull : past.lastYoung;
   record = {past.before, update()};
   lock.unlock();
+  if (const auto observer = collectionObserver.load()) observer(record, full);
   logCollection(record, full, nanos);
 }
 

@@ -244,6 +244,13 @@ size_t MetadataUnit::usedBytes() const {
   return storage_->used;
 }
 
+size_t MetadataUnit::committedBytes() const {
+  const std::lock_guard lock(metaspace->mutex);
+  size_t bytes = 0;
+  for (const Chunk* chunk = storage_->chunks; chunk != nullptr; chunk = chunk->next) bytes += chunk->size;
+  return bytes;
+}
+
 bool initializeMetaspace() {
   if (metaspace != nullptr) return true;
   const Region region = reserveRegion(kReservedBytes, kMetaspacePlacement);

@@ -63,6 +63,7 @@ class MetadataUnit {
   /// From marking until the end of that collection.
   bool isDead() const { return !marked && !permanent_ && holder != nullptr; }
   size_t usedBytes() const;
+  size_t committedBytes() const;
 
   /// One of the roots: the loader object, or the hidden class's mirror. Whoever keeps it alive keeps the unit alive.
   /// Null for the boot loader. A unit that is still being set up, and has no holder yet, counts as marked.

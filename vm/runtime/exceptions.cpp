@@ -8,6 +8,7 @@
 #include "vm/runtime/java_call.h"
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/modules/modules.h"
+#include "vm/runtime/out_of_memory_hook.h"
 #include "vm/runtime/stack_trace.h"
 #include "vm/runtime/strings.h"
 
@@ -97,6 +98,7 @@ Thrown throwOutOfMemory(Thread& thread, Exhausted what) {
   if (preallocated.stackOverflow == nullptr) {
     fatal("out of memory while the VM starts: {}", kExhaustedMessages[static_cast<size_t>(what)]);
   }
+  if (outOfMemoryHook != nullptr) outOfMemoryHook(thread, kExhaustedMessages[static_cast<size_t>(what)]);
   const bool heapIsFull = what == Exhausted::kHeap || what == Exhausted::kGcOverhead;
   return throwObject(thread, heapIsFull ? takeTracedError(thread, shared.get()) : copyWithTrace(thread, shared));
 }
