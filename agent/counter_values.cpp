@@ -37,15 +37,10 @@ constexpr std::pair<Counter, std::string_view> kProperties[] = {
 };
 
 constexpr std::pair<Counter, Statistics::Counter Statistics::*> kStatistics[] = {
-    {kLoadedClasses, &Statistics::loadedClasses},
-    {kLoadedBytes, &Statistics::loadedClassBytes},
-    {kUnloadedClasses, &Statistics::unloadedClasses},
-    {kUnloadedBytes, &Statistics::unloadedClassBytes},
-    {kClassLoadingTime, &Statistics::classLoadingNanos},
-    {kCompilations, &Statistics::compilations},
-    {kFailedCompilations, &Statistics::declinedCompilations},
-    {kInvalidatedCompilations, &Statistics::invalidations},
-    {kCompilationTime, &Statistics::compileNanos},
+    {kLoadedClasses, &Statistics::loadedClasses},           {kLoadedBytes, &Statistics::loadedClassBytes},
+    {kUnloadedClasses, &Statistics::unloadedClasses},       {kUnloadedBytes, &Statistics::unloadedClassBytes},
+    {kClassLoadingTime, &Statistics::classLoadingNanos},    {kFailedCompilations, &Statistics::declinedCompilations},
+    {kInvalidatedCompilations, &Statistics::invalidations}, {kCompilationTime, &Statistics::compileNanos},
 };
 
 void writeSpace(Writer& writer, const SpaceUsage& space, Counter used, Counter capacity, Counter maxCapacity) {
@@ -107,6 +102,7 @@ void writeCurrentValues(Writer& writer) {
   writer.set(kTicks, statistics.uptimeNanos());
   writeHeap(writer, takeHeapSnapshot());
   for (const auto& [counter, member] : kStatistics) writer.set(counter, (statistics.*member).load());
+  writer.set(kCompilations, statistics.compilations + statistics.osrCompilations);
   const LastCompilation::Record compiled = lastCompiled.get();
   writer.set(kLastCompiledMethod, compiled.method);
   writer.set(kLastCompiledSize, compiled.bytecodeSize);

@@ -1,6 +1,6 @@
 # cmake -DJDK=<system JDK> -DHOME=<Siphon's home> -DREPLACED=<launchers to leave out> -P MakeJdkHome.cmake
 #
-# bin/, lib/ and lib/server/ are real folders and nothing else is written into, so no write reaches the system JDK.
+# Every folder that the build writes into is a real one, so no write reaches the system JDK.
 cmake_minimum_required(VERSION 3.25)
 
 # Makes <to> hold one link to each entry of <from>, but for the entries named after them.
@@ -24,7 +24,7 @@ function(link_entries from to)
 endfunction()
 
 file(MAKE_DIRECTORY ${HOME}/bin ${HOME}/lib/server)
-link_entries(${JDK} ${HOME} bin lib docs man)
+link_entries(${JDK} ${HOME} bin lib docs man share)
 link_entries(${JDK}/lib ${HOME}/lib server jvm.cfg jvm.cfg-default)
 file(CONFIGURE OUTPUT ${HOME}/lib/jvm.cfg CONTENT "-server KNOWN\n-client IGNORE\n")
 

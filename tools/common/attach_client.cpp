@@ -82,7 +82,8 @@ class Trigger {
 Process::Status requireRunning(const Process& process) {
   std::optional<Process::Status> status = process.currentStatus();
   if (!status) fail("VM {} has ended; jps lists the running VMs", process.pid());
-  if (status->isStopped) fail("VM {0} is stopped and cannot answer; resume it with: kill -CONT {0}", process.pid());
+  if (status->isStopped)
+    fail("process {0} is stopped and cannot answer; resume it with: kill -CONT {0}", process.pid());
   return *status;
 }
 
@@ -102,13 +103,13 @@ bool tryToConnect(AttachSocket& socket, const Process& process, const File& temp
 }
 
 void requireSafeToSignal(Jvm& jvm) {
+  jvm.findCounters();
   if (!jvm.isProven()) {
     fail(
         "no signal was sent to process {}, as the kernel does not show a Java VM in it; run the tool as root with "
         "CAP_SYS_PTRACE",
         jvm.pid());
   }
-  jvm.findCounters();
   const std::optional<Sample>& sample = jvm.knownSample();
   LaunchLine line = jvm.launchLine();
   if ((sample && sample->text(Counter::kCapabilities).value_or("").starts_with('0')) ||

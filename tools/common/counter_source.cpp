@@ -42,13 +42,12 @@ std::optional<CounterSource> CounterSource::ofMappedFile(const Process& process,
 }
 
 std::optional<CounterSource> CounterSource::ofUnverifiedFile(const Process& process) {
-  // With its mappings the kernel hides a process's root too, so all such processes share one listing of our own /tmp.
-  static const File temporary = process.openTemporaryFolder();
-  static const std::vector<std::string> folders = [] {
-    std::vector<std::string> names = temporary.list();
-    std::erase_if(names, [](const std::string& name) { return !name.starts_with(perfdata::kFolderPrefix); });
-    return names;
-  }();
+  File temporary = process.openTemporaryFolder();
+  // Listing a large /tmp takes longer than all the rest of jps, so that is only for an owner whose name is unknown.
+  std::string owner = process.ownerName();
+  std::vector<std::string> folders{std::string(perfdata::kFolderPrefix) + owner};
+  if (owner.starts_with('#')) folders = temporary.list();
+  std::erase_if(folders, [](const std::string& name) { return !name.starts_with(perfdata::kFolderPrefix); });
   for (const std::string& folder : folders) {
     std::optional<CounterSource> source = ofFile(findOwnedFile(process, temporary, folder));
     if (source && source->wasWrittenBy(process)) return source;

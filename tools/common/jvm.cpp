@@ -51,21 +51,23 @@ Jvm Jvm::find(std::string_view operand) {
   std::optional<Process> process = pid ? Process::open(*pid) : std::nullopt;
   if (!process) fail("there is no process {}; jps lists the running VMs", operand);
   requireOwnership(*process);
+  return Jvm(std::move(*process));
+}
 
-  Jvm jvm(std::move(*process));
-  const std::string& name = jvm.process_.status().name;
-  if (!jvm.isVm() && name == "java") {
-    for (Deadline starting(kStartingSeconds - jvm.process_.ageSeconds()); !jvm.isVm() && starting.pause();)
-      jvm.inspect();
+void Jvm::requireVm() {
+  if (!isVm()) inspect();
+  const std::string& name = process_.status().name;
+  if (!isVm() && name == "java") {
+    for (Deadline starting(kStartingSeconds - process_.ageSeconds()); !isVm() && starting.pause();) inspect();
   }
-  if (jvm.isVm()) return jvm;
-  if (jvm.isHidden_) {
+  if (isVm()) return;
+  if (isHidden_) {
     fail(
         "process {} ({}) has no counter file, and the kernel hides whether it is a Java VM; run the tool as root with "
         "CAP_SYS_PTRACE",
-        jvm.pid(), name);
+        pid(), name);
   }
-  fail("process {} ({}) is not a Java VM; jps lists the running VMs", jvm.pid(), name);
+  fail("process {} ({}) is not a Java VM; jps lists the running VMs", pid(), name);
 }
 
 Jvm Jvm::findByName(std::string_view name) {
@@ -92,7 +94,9 @@ void Jvm::forEach(const std::function<void(Jvm&)>& visit) {
   for (pid_t pid : Process::listThreaded()) {
     std::optional<Process> process = Process::open(pid);
     if (!process || !isOurs(*process)) continue;
-    if (Jvm jvm(std::move(*process)); jvm.isVm()) visit(jvm);
+    Jvm jvm(std::move(*process));
+    jvm.inspect();
+    if (jvm.isVm()) visit(jvm);
   }
 }
 
@@ -121,6 +125,7 @@ void Jvm::use(std::optional<CounterSource> source) {
 void Jvm::relocateCounters() { inspect(); }
 
 const CounterSource* Jvm::findCounters() {
+  requireVm();
   if (!sample_ && !std::exchange(hasSearched_, true)) {
     LaunchLine line = launchLineFromProc();
     bool hasCounters = line.booleanFlag("UsePerfData").value_or(true);

@@ -14,8 +14,8 @@ namespace siphon::tools {
 
 class Jvm {
  public:
-  /// The VM that an operand names: a pid, a thread id, or a main class or jar that only one VM matches. Fails
-  /// otherwise.
+  /// The process that an operand names: by pid, by thread id, or by a main class or jar that only one VM matches.
+  /// Whether a pid is a VM is left to findCounters(), which a request to an open socket can do without.
   static Jvm find(std::string_view operand);
   /// Every VM that the user may look at, by ascending pid.
   static void forEach(const std::function<void(Jvm&)>& visit);
@@ -30,6 +30,7 @@ class Jvm {
   /// The counters as they were when found. Never waits or searches.
   const std::optional<Sample>& knownSample() const { return sample_; }
   /// Also waits for a VM that is starting, and looks in its memory. Null if they are not to be had.
+  /// Fails if the process is no VM.
   const CounterSource* findCounters();
   /// Fails with the reason why the counters are not to be had.
   const CounterSource& requireCounters();
@@ -37,10 +38,11 @@ class Jvm {
   void relocateCounters();
 
  private:
-  explicit Jvm(Process process) : process_(std::move(process)) { inspect(); }
+  explicit Jvm(Process process) : process_(std::move(process)) {}
 
   static Jvm findByName(std::string_view name);
   bool isVm() const { return isProven_ || source_ || (isHidden_ && process_.status().name == "java"); }
+  void requireVm();
   void inspect();
   void use(std::optional<CounterSource> source);
   LaunchLine launchLineFromProc() const;

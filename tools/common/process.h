@@ -43,6 +43,7 @@ class Process {
   /// Nothing once it has ended.
   std::optional<Status> currentStatus() const;
   double ageSeconds() const;
+  /// From /etc/passwd, or else `#<uid>`.
   std::string ownerName() const;
 
   /// The kernel shows these to root and the owner at most.
