@@ -49,15 +49,18 @@ struct InterpreterFrame {
 
   /// An invoke stores a result even if it has none.
   static constexpr int kSpareSlots = 1;
+  /// An entry stores this many argument registers or, if that is not enough, all of them.
+  static constexpr int kFewArguments = 4;
 
   /// Bytes of the frame of `method`, without the return address. `maxLocks` counts a synchronized method's own lock.
   static uint32_t sizeFor(const Method& method, int maxLocks) {
-    return sizeFor((method.maxLocals + method.maxStack + kSpareSlots) * sizeof(Value) + maxLocks * sizeof(Ref));
+    size_t stored = method.argumentSlots <= kFewArguments ? kFewArguments : kArgumentRegisterCount;
+    size_t slots = method.maxLocals + method.maxStack + kSpareSlots;
+    return sizeFor(std::max(stored * sizeof(Value), slots * sizeof(Value) + maxLocks * sizeof(Ref)));
   }
-  /// An entry stores every argument register, and keeps the stack aligned.
+  /// Keeps the stack aligned.
   static constexpr uint32_t sizeFor(size_t contentBytes) {
-    size_t bytes = sizeof(InterpreterFrame) + std::max(contentBytes, kArgumentRegisterCount * sizeof(Value));
-    return alignUp(bytes + sizeof(void*), 16) - sizeof(void*);
+    return alignUp(sizeof(InterpreterFrame) + contentBytes + sizeof(void*), 16) - sizeof(void*);
   }
   /// The profile of a method with bytecodes, with its frameSize and maxLocks set. Safe for any thread.
   static MethodProfile& prepare(Method& method);

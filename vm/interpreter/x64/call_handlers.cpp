@@ -1,5 +1,5 @@
-// Method entries, invokes and returns. Caller and callee move all argument registers, whatever the signature: that
-// costs less than finding out which are in use.
+// Method entries, invokes and returns. Caller and callee move the first half of the argument registers or all of them,
+// whatever the signature: that costs less than finding out which are in use.
 #include "vm/code/stubs.h"
 #include "vm/interpreter/entries.h"
 #include "vm/interpreter/slow_paths.h"
@@ -12,6 +12,7 @@ using namespace asmjit::x86;
 namespace {
 
 constexpr Gpr kReceiver = kArgumentRegisters[0];
+constexpr int kFewArguments = InterpreterFrame::kFewArguments;
 
 /// An int is narrowed to a type as ((value & mask) ^ signBit) - signBit.
 struct Narrowing {
@@ -41,12 +42,15 @@ void InterpreterGenerator::buildFrame(const Gpq& size) {
   mov(SIPHON_FRAME_MEMBER(method), eax);
   static_assert(offsetof(InterpreterFrame, lockCount) == offsetof(InterpreterFrame, size) + 4);
   mov(qword_ptr(rsp, offsetof(InterpreterFrame, size)), size);
-  for (int i = 0; i < kArgumentRegisterCount; i++) mov(local(i), reg64(kArgumentRegisters[i]));
+  for (int i = 0; i < kFewArguments; i++) mov(local(i), reg64(kArgumentRegisters[i]));
 
   Label done = newLabel();
-  cmp(SIPHON_MEMBER(rax, Method, argumentSlots), kArgumentRegisterCount);
+  cmp(SIPHON_MEMBER(rax, Method, argumentSlots), kFewArguments);
   ja(outOfLine([this, done] {
+    for (int i = kFewArguments; i < kArgumentRegisterCount; i++) mov(local(i), reg64(kArgumentRegisters[i]));
     movzx(ecx, SIPHON_MEMBER(rax, Method, argumentSlots));
+    cmp(ecx, kArgumentRegisterCount);
+    jbe(done);
     Label next = newLabel();
     bind(next);
     dec(ecx);
@@ -103,8 +107,8 @@ void InterpreterGenerator::emitMethodEntry() {
 
 void InterpreterGenerator::emitNativeEntry() {
   beginRoutine("nativeEntry", &entries.native);
-  // The smallest frame, and room for the slots that come in no register.
-  constexpr int kSmallest = InterpreterFrame::sizeFor(0);
+  // A frame for the argument registers, and room for the slots that come in no register.
+  constexpr int kSmallest = InterpreterFrame::sizeFor(kArgumentRegisterCount * sizeof(Value));
   movzx(r13d, SIPHON_MEMBER(rax, Method, argumentSlots));
   xor_(r12d, r12d);
   sub(r13d, kArgumentRegisterCount);
@@ -188,11 +192,13 @@ void InterpreterGenerator::passArguments() {
   mov(SIPHON_FRAME_MEMBER(resultSlots), edx);
   saveState();
 
-  constexpr int kRegisterBytes = kArgumentRegisterCount * sizeof(Value);
   Label done = newLabel();
-  cmp(ecx, kRegisterBytes);
+  cmp(ecx, kFewArguments * sizeof(Value));
   ja(outOfLine([this, done] {
+    for (int i = kFewArguments; i < kArgumentRegisterCount; i++) mov(reg64(kArgumentRegisters[i]), operand(-1 - i));
     shr(ecx, 3);
+    cmp(ecx, kArgumentRegisterCount);
+    jbe(done);
     Label next = newLabel();
     bind(next);
     dec(ecx);
@@ -203,7 +209,7 @@ void InterpreterGenerator::passArguments() {
     jmp(done);
   }));
   bind(done);
-  for (int i = 0; i < kArgumentRegisterCount; i++) mov(reg64(kArgumentRegisters[i]), operand(-1 - i));
+  for (int i = 0; i < kFewArguments; i++) mov(reg64(kArgumentRegisters[i]), operand(-1 - i));
 }
 
 /// Replaces the CallTarget in rax by the Method, or leaves it and jumps to `general`.
