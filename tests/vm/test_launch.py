@@ -32,6 +32,9 @@ public class Main {
 
 
 class LaunchTest(unittest.TestCase):
+    folder: Path
+    main_class: bytes
+
     @classmethod
     def setUpClass(cls):
         cls.folder = Path(tempfile.mkdtemp())
