@@ -27,12 +27,22 @@ bool dropLoopEntries(Graph& graph) {
   return removeDeadCode(graph);
 }
 
+// clang-format off
 constexpr Pass kPipeline[] = {
-    {"phis", removeRedundantPhis, false}, {"simplify", simplify},       {"dead-code", removeDeadCode},
-    {"allocations", removeAllocations},   {"loops", optimizeLoops},     {"selects", convertBranches},
-    {"final", dropLoopEntries, false},    {"barriers", removeBarriers}, {"layout", layOutBlocks, false},
+    {"phis", removeRedundantPhis, false},
+    {"simplify", simplify},
+    {"dead-code", removeDeadCode},
+    {"allocations", removeAllocations},
+    {"loops", optimizeLoops},
+    {"selects", convertBranches},
+    {"vectors", vectorizeLoops},
+    {"barriers", removeBarriers},
+    {"addresses", foldAddresses},
+    {"final", dropLoopEntries, false},
+    {"layout", layOutBlocks, false},
     {"lower", lowerToX64, false},
 };
+// clang-format on
 
 class Compilation {
  public:

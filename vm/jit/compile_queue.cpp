@@ -1,11 +1,13 @@
 #include "vm/jit/compile_queue.h"
 
+#include <fmt/core.h>
 #include <pthread.h>
 
 #include <algorithm>
 #include <vector>
 
 #include "vm/base/flags.h"
+#include "vm/base/last_compilation.h"
 #include "vm/base/machine.h"
 #include "vm/base/statistics.h"
 #include "vm/jit/compilation.h"
@@ -85,6 +87,10 @@ class CompileQueue {
     statistics.compileNanos += monotonicNanos() - start;
     if (outcome == Outcome::kInstalled) (request.isOsr() ? statistics.osrCompilations : statistics.compilations)++;
     if (outcome == Outcome::kDeclined) statistics.declinedCompilations++;
+    const Method& method = *request.method;
+    (outcome == Outcome::kInstalled ? lastCompiled : lastDeclined)
+        .set({fmt::format("{} {}", method.holder->name, method.name()), method.codeLength,
+              request.isOsr() ? LastCompilation::Type::kOsr : LastCompilation::Type::kStandard});
     MethodNotes& notes = notesOf(*request.method);
     notes.heat = 0;
     notes.isDeclined[request.isOsr()] = outcome == Outcome::kDeclined;

@@ -78,9 +78,10 @@ inline constexpr uint16_t kDroppable = 1 << 11;
   X(ClassOfMirror, kPure | kNeedsChecks)                                                                               \
   X(LoadMirror, kPure | kNeedsChecks)                                                                                  \
   X(LoadMetadata, kPure | kNeedsChecks)   /* address; `access` at offset `immediate`, which never changes */          \
+  X(Address, kDroppable)                  /* Of an object, as a long: never live at a safepoint, so never moved */     \
   X(LoadField, kReads | kNeedsChecks)     /* object; `access` at offset `immediate`; `subject` is the Field */        \
   X(StoreField, kWrites)                  /* object, value */                                                         \
-  X(LoadElement, kReads | kNeedsChecks)   /* array, index */                                                          \
+  X(LoadElement, kReads | kNeedsChecks)   /* array, or after lowering its Address; index; plus `immediate` bytes */   \
   X(StoreElement, kWrites)                /* array, index, value */                                                   \
   X(LoadRaw, kReads)                      /* object or null, long offset, as for Unsafe; plus `immediate` */          \
   X(StoreRaw, kWritesAll)                 /* object or null, offset, value */                                         \
@@ -103,6 +104,7 @@ inline constexpr uint16_t kDroppable = 1 << 11;
   X(CallRuntime, kCalls | kSafepoint | kWritesAll)   /* up to four arguments; `subject` is the function */            \
   X(CallLeaf, kCalls | kWritesAll)        /* A C function that neither collects nor throws; it gets raw pointers */   \
   X(CallPure, kCalls | kDroppable)        /* The same, for one that writes nothing */                                 \
+  X(VectorLoop, kCalls | kWritesAll)      /* `subject` is the VectorProgram */                                         \
   X(TakeException, 0)                                                                                                  \
                                                                                                                        \
   X(Jump, kEndsBlock)                                                                                                  \

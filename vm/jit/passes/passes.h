@@ -18,6 +18,8 @@ bool removeAllocations(Graph& graph);
 bool optimizeLoops(Graph& graph);
 /// Turns small, unpredictable branches into selects.
 bool convertBranches(Graph& graph);
+/// Gives simple counted loops over arrays a VectorLoop that does most of their iterations.
+bool vectorizeLoops(Graph& graph);
 /// Finds the stores of references that need no card mark.
 bool removeBarriers(Graph& graph);
 /// Orders the blocks as they will be in the code: likely successors next, loops in one piece, cold blocks last.

@@ -2,6 +2,7 @@
 
 #include "vm/code/stubs.h"
 #include "vm/jit/x64/generator.h"
+#include "vm/jit/x64/vector_loop.h"
 
 namespace siphon::jit {
 namespace {
@@ -18,8 +19,12 @@ void Generator::passArguments(FunctionRef<Location(const Node*, size_t index)> p
   emitMoves(moves);
 }
 
-void Generator::passRuntimeArguments(RuntimeFunction function) {
+void Generator::passInThread() {
   passArguments([](const Node*, size_t index) { return Location::ofThreadArgument(static_cast<int>(index)); });
+}
+
+void Generator::passRuntimeArguments(RuntimeFunction function) {
+  passInThread();
   moveImmediate(kScratchRegister, reinterpret_cast<uintptr_t>(function));
 }
 
@@ -73,6 +78,12 @@ void Generator::emitLeafCall() {
   } else {
     mov(resultGp(), gp(Gpr::kRax, node_->type));  // C leaves the upper half of an int unspecified.
   }
+}
+
+void Generator::emitVectorLoopCall() {
+  passInThread();
+  emitVectorLoop(*this, node_->subjectAs<VectorProgram>(), node_->type);
+  if (node_->type != Type::kVoid) move(node_, kResultRegister, result());
 }
 
 void Generator::emitRuntimeCall(RuntimeFunction function) {

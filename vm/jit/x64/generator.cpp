@@ -142,7 +142,10 @@ void Generator::emitNode(const Node* node) {
     case Op::kLoadElement:
     case Op::kLoadRaw:
       return emitLoad(addressOfAccess());
-    case Op::kStoreField:
+    case Op::kAddress:
+ lea(resultGp(), objectField(input(0).gpr(), 0, 0));
+ return;
+ case Op::kStoreField:
     case Op::kStoreElement:
     case Op::kStoreRaw:
       return emitStore();
@@ -179,7 +182,9 @@ void Generator::emitNode(const Node* node) {
     case Op::kCallLeaf:
     case Op::kCallPure:
       return emitLeafCall();
-    case Op::kTakeException:
+    case Op::kVectorLoop:
+ return emitVectorLoopCall();
+case Op::kTakeException:
       mov(resultGp(), pendingException);
       mov(pendingException, 0);
       return;

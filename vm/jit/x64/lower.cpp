@@ -1,5 +1,7 @@
 #include "vm/jit/x64/lower.h"
 
+#include <algorithm>
+
 namespace siphon::jit {
 namespace {
 
@@ -74,7 +76,54 @@ bool absorb(Node* test, Node* previous) {
   return true;
 }
 
+bool isElementAccess(const Node* node) { return node->op == Op::kLoadElement || node->op == Op::kStoreElement; }
+
+/// An index is zero-extended, so a constant can move into the displacement only if the rest is not negative.
+void foldIndexOffset(Node* access) {
+  constexpr IntRange kSmall{-(1 << 20), 1 << 20};
+  Node* index = access->input(1);
+  if (index->op != Op::kAdd || !index->input(1)->isConstant() || !index->input(1)->range.isWithin(kSmall)) return;
+  if (index->input(0)->range.low < 0) return;
+  access->immediate = index->input(1)->immediate * classfile::sizeInBytes(access->access);
+  access->inputs[1] = index->input(0);
+}
+
+/// Scaling both the reference and the index takes one more instruction, unless the array's address is at hand. It can
+/// be, in a loop in which nothing moves objects.
+void keepAddresses(Graph& graph, const Loop& loop) {
+  constexpr size_t kMaxAddresses = 5;
+  for (const Block* block : loop.blocks) {
+    if (std::any_of(block->nodes.begin(), block->nodes.end(), [](const Node* node) { return node->has(kSafepoint | kCalls); })) return;
+  }
+  Vector<Node*> addresses;
+  for (const Block* block : loop.blocks) {
+    for (Node* node : block->nodes) {
+      if (!isElementAccess(node) || loop.defines(node->input(0)) || node->input(1)->isConstant()) continue;
+      if (classfile::sizeInBytes(node->access) == 1 && !node->input(0)->isConstant()) continue;
+      auto known = std::find_if(addresses.begin(), addresses.end(), [=](Node* address) { return address->input(0) == node->input(0); });
+      if (known == addresses.end()) {
+        if (addresses.size() == kMaxAddresses) continue;
+        known = addresses.insert(known, graph.newNode(Op::kAddress, Type::kLong, {node->input(0)}));
+        loop.preheader()->insertBeforeTerminator(*known);
+      }
+      node->inputs[0] = *known;
+    }
+  }
+}
+
 }  // namespace
+
+bool foldAddresses(Graph& graph) {
+  for (const Block* block : graph.blocks) {
+    for (Node* node : block->nodes) {
+      if (isElementAccess(node)) foldIndexOffset(node);
+    }
+  }
+  for (const Loop* loop : graph.loops) {
+    if (loop->isInnermost) keepAddresses(graph, *loop);
+  }
+  return true;
+}
 
 bool lowerToX64(Graph& graph) {
   for (Block* block : graph.blocks) {

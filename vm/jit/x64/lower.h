@@ -4,6 +4,10 @@
 
 namespace siphon::jit {
 
+/// Moves what it can of the arithmetic of array accesses into addressing modes, or out of loops. Passes that compare
+/// accesses cannot follow it.
+bool foldAddresses(Graph& graph);
+
 /// Fits the graph to the instruction set: folds loads and masks into the comparisons that use them, and gives a Copy to
 /// each constant that its user cannot take as an immediate. Needs the use counts.
 bool lowerToX64(Graph& graph);

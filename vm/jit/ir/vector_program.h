@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+
+#include "vm/jit/ir/node.h"
+
+namespace siphon::jit {
+
+/// What a VectorLoop node does for each group of iterations. The node's inputs are the first value of the counter, the
+/// value at which to stop, then the addresses and the invariant values that the steps name.
+///
+/// No vector is ever a value of the graph, so none meets the register allocator or a safepoint.
+struct VectorProgram {
+  static constexpr int kRegisterCount = 14;
+  static constexpr int kMaxAddresses = 8;
+  static constexpr int kFirstInput = 2;
+
+  /// A scalar op, done in each lane. A Parameter repeats an input of the node in all lanes. A LoadElement or
+  /// StoreElement is at an address plus `immediate` bytes, indexed by the counter.
+  struct Step {
+    Op op;
+    Type type;
+    /// Of the first operand.
+    Type operandType = Type::kVoid;
+    Cond cond = Cond::kEqual;
+    BasicType access = BasicType::kInvalid;
+    int64_t immediate = 0;
+    /// An input of the node, for a Parameter; the number of an address, for an access.
+    int input = 0;
+    // Vector registers. A shift by `immediate` has no second operand.
+    int result = -1;
+    std::array<int, 4> operands = {-1, -1, -1, -1};
+  };
+
+  /// 4 if any value has 64 bits; otherwise 8.
+  int lanes = 0;
+  /// The inputs of the node that are addresses.
+  Vector<int> addresses = {};
+  /// Parameters only; done once.
+  Vector<Step> setup = {};
+  Vector<Step> body = {};
+
+  /// The register that holds each lane's own value of the counter, or -1.
+  int counter = -1;
+  /// A register that starts as zeros and takes the value of `nextAccumulator` after each group, or -1. The node's
+  /// result is its lanes, combined by `reduction`.
+  int accumulator = -1;
+  int nextAccumulator = -1;
+  Op reduction = Op::kAdd;
+};
+
+}  // namespace siphon::jit

@@ -1,0 +1,313 @@
+#include <algorithm>
+
+#include "vm/jit/ir/vector_program.h"
+#include "vm/jit/passes/counted_loop.h"
+#include "vm/jit/passes/passes.h"
+
+// A loop qualifies if it counts up by one and its body is a single block with no checks left. A VectorLoop ahead of it
+// does the whole groups of iterations, and the loop itself does the rest, or all of them if its arrays overlap badly.
+namespace siphon::jit {
+namespace {
+
+constexpr float kMinTripCount = 12;
+/// Keeps a byte displacement within 32 bits.
+constexpr int64_t kMaxConstantOffset = 1 << 20;
+
+bool isShift(Op op) { return op == Op::kShl || op == Op::kShr || op == Op::kUshr; }
+
+/// Whether AVX2 has the operation.
+bool hasVectorForm(const Node* node) {
+  Type operand = node->input(0)->type;
+  switch (node->op) {
+    case Op::kAdd:
+    case Op::kSub:
+    case Op::kNeg:
+    case Op::kAnd:
+    case Op::kOr:
+    case Op::kXor:
+    case Op::kRotateLeft:
+    case Op::kAbs:
+    case Op::kSqrt:
+    case Op::kRound:
+    case Op::kMultiplyAdd:
+    case Op::kNarrow:
+    case Op::kBitcast:
+      return true;
+    case Op::kMul:
+      return node->type != Type::kLong;
+    case Op::kDiv:
+      return isFloating(node->type);
+    case Op::kShl:
+    case Op::kShr:
+    case Op::kUshr:
+      return node->type == Type::kInt || (node->op != Op::kShr && node->input(1)->isConstant());
+    case Op::kConvert:
+      return isFloating(node->type) ? operand != Type::kLong : !isFloating(operand);
+    case Op::kSelect:
+      return operand != Type::kRef && isWide(operand) == isWide(node->type) &&
+             (isFloating(operand) || node->cond <= Cond::kLessOrEqual);
+    default:
+      return false;
+  }
+}
+
+class Vectorizer {
+ public:
+  Vectorizer(Graph& graph, const Loop& loop, const CountedLoop& counted)
+      : graph_(graph), loop_(loop), counted_(counted), program_(*make<VectorProgram>()) {}
+
+  bool run() {
+    if (!findAccumulator() || !findWork() || !translate()) return false;
+    insertVectorLoop();
+    return true;
+  }
+
+ private:
+  /// `array[counter + offset + constant]`
+  struct Access {
+    Node* node;
+    Node* offset = nullptr;
+    int64_t constant = 0;
+
+    Node* array() const { return node->input(0); }
+  };
+
+  /// A value that the vector loop needs.
+  struct Lanes {
+    Node* value;
+    int remainingUses = 0;
+    int vectorRegister = -1;
+  };
+
+  bool findAccumulator() {
+    for (Node* phi : loop_.header->phis) {
+      if (phi == counted_.counter) continue;
+      if (accumulator_ != nullptr || (phi->type != Type::kInt && phi->type != Type::kLong)) return false;
+      accumulator_ = phi;
+    }
+    return accumulator_ == nullptr || findPartialResults();
+  }
+
+  /// Each lane may keep a total of its own if all that depends on the accumulator only adds to it, in one manner.
+  bool findPartialResults() {
+    Vector<const Node*> partial{accumulator_};
+    auto isPartial = [&](const Node* value) { return std::count(partial.begin(), partial.end(), value) > 0; };
+    std::optional<Op> manner;
+    for (const Node* node : counted_.body->nodes) {
+      auto uses = std::count_if(node->inputs.begin(), node->inputs.end(), isPartial);
+      if (uses == 0) continue;
+      if (node->op == Op::kSelect) {
+        if (uses != 2 || !isPartial(node->input(2)) || !isPartial(node->input(3))) return false;
+      } else {
+        bool combines = node->op == Op::kAdd || node->op == Op::kOr || node->op == Op::kXor;
+        if (uses != 1 || !combines || manner.value_or(node->op) != node->op) return false;
+        manner = node->op;
+      }
+      partial.push_back(node);
+    }
+    program_.reduction = manner.value_or(Op::kAdd);
+    return isPartial(accumulator_->input(1));
+  }
+
+  bool splitIndex(Node* index, Access& access) const {
+    if (index == counted_.counter) return std::abs(access.constant) < kMaxConstantOffset;
+    if (index->op != Op::kAdd || !loop_.defines(index)) return false;
+    size_t side = loop_.defines(index->input(0)) ? 1 : 0;
+    Node* term = index->input(side);
+    if (term->isConstant()) {
+      access.constant += term->immediate;
+    } else if (loop_.defines(term) || std::exchange(access.offset, term) != nullptr) {
+      return false;
+    }
+    return splitIndex(index->input(1 - side), access);
+  }
+
+  Lanes* find(const Node* value) {
+    auto found = std::find_if(needed_.begin(), needed_.end(), [=](const Lanes& lanes) { return lanes.value == value; });
+    return found != needed_.end() ? &*found : nullptr;
+  }
+
+  void need(Node* value) {
+    Lanes* lanes = find(value);
+    (lanes != nullptr ? *lanes : needed_.emplace_back(Lanes{value})).remainingUses++;
+  }
+
+  static std::span<Node*> operandsOf(const Node* node) {
+    if (node->op == Op::kLoadElement || node->op == Op::kStoreElement) return node->inputs.subspan(2);
+    return isShift(node->op) && node->input(1)->isConstant() ? node->inputs.first(1) : node->inputs;
+  }
+
+  /// Walks back from the stores and the accumulator, so that what only computes an index is left out.
+  bool findWork() {
+    if (accumulator_ != nullptr) need(accumulator_->input(1));
+    const Vector<Node*>& nodes = counted_.body->nodes;
+    for (auto entry = nodes.rbegin() + 1; entry != nodes.rend(); ++entry) {
+      Node* node = *entry;
+      if (node->op == Op::kPoll || (node->has(kPure) && find(node) == nullptr)) continue;
+      if (node->op == Op::kLoadElement || node->op == Op::kStoreElement) {
+        Access& access = accesses_.emplace_back(Access{node});
+        // The chars of a byte array overlap its bytes in ways that the check of offsets does not see.
+        if (loop_.defines(access.array()) || node->alias != aliasOfElements(node->access)) return false;
+        if (!splitIndex(node->input(1), access)) return false;
+      } else if (!node->has(kPure) || !hasVectorForm(node)) {
+        return false;
+      }
+      work_.push_back(node);
+      for (Node* operand : operandsOf(node)) need(operand);
+    }
+    std::reverse(work_.begin(), work_.end());
+    std::reverse(accesses_.begin(), accesses_.end());
+    auto any = [this](auto holds) {
+      return std::any_of(needed_.begin(), needed_.end(), [&](const Lanes& lanes) { return holds(lanes.value->type); });
+    };
+    program_.lanes = any(isWide) ? 4 : 8;
+    return !accesses_.empty() && !any([](Type type) { return type == Type::kRef; });
+  }
+
+  int takeRegister() {
+    int number = std::countr_one(busyRegisters_);
+    busyRegisters_ |= 1U << number;
+    fits_ &= number < VectorProgram::kRegisterCount;
+    return number;
+  }
+
+  int addressOf(const Access& access) {
+    auto isSame = [&](const Access* other) { return other->array() == access.array() && other->offset == access.offset; };
+    auto found = std::find_if(addresses_.begin(), addresses_.end(), isSame);
+    if (found != addresses_.end()) return static_cast<int>(found - addresses_.begin());
+    addresses_.push_back(&access);
+    fits_ &= addresses_.size() <= VectorProgram::kMaxAddresses;
+    return static_cast<int>(addresses_.size()) - 1;
+  }
+
+  bool translate() {
+    for (Lanes& lanes : needed_) {
+      if (lanes.value->block == counted_.body) continue;
+      lanes.vectorRegister = takeRegister();
+      if (!fits_) return false;
+      lanes.remainingUses = INT32_MAX;
+      if (lanes.value == counted_.counter) {
+        program_.counter = lanes.vectorRegister;
+      } else if (lanes.value == accumulator_) {
+        program_.accumulator = lanes.vectorRegister;
+      } else {
+        int input = VectorProgram::kFirstInput + static_cast<int>(invariants_.size());
+        program_.setup.push_back({.op = Op::kParameter, .type = lanes.value->type, .input = input, .result = lanes.vectorRegister});
+        invariants_.push_back(lanes.value);
+      }
+    }
+    auto access = accesses_.begin();
+    for (Node* node : work_) {
+      program_.body.push_back(stepFor(node, access != accesses_.end() && access->node == node ? &*access++ : nullptr));
+      if (!fits_) return false;
+    }
+    if (accumulator_ != nullptr) program_.nextAccumulator = find(accumulator_->input(1))->vectorRegister;
+    return true;
+  }
+
+  VectorProgram::Step stepFor(Node* node, const Access* access) {
+    std::span<Node*> operands = operandsOf(node);
+    VectorProgram::Step step{node->op, node->type, operands.empty() ? Type::kVoid : operands[0]->type, node->cond, node->access, node->immediate};
+    if (isShift(node->op)) step.immediate = node->input(1)->immediate;
+    if (access != nullptr) {
+      step.input = addressOf(*access);
+      step.immediate = Array::kDataOffset + access->constant * classfile::sizeInBytes(node->access);
+    }
+    // The result has a register of its own, so a step may write it before it has read all operands.
+    if (node->type != Type::kVoid) step.result = takeRegister();
+    if (Lanes* own = find(node)) own->vectorRegister = step.result;
+    for (size_t i = 0; i < operands.size(); i++) {
+      Lanes& lanes = *find(operands[i]);
+      step.operands[i] = lanes.vectorRegister;
+      if (--lanes.remainingUses == 0) busyRegisters_ &= ~(1U << lanes.vectorRegister);
+    }
+    return step;
+  }
+
+  Node* place(Node* node) {
+    loop_.preheader()->insertBeforeTerminator(node);
+    return node;
+  }
+  Node* add(Op op, Type type, std::initializer_list<Node*> inputs) { return place(graph_.newNode(op, type, inputs)); }
+  Node* add(Op op, Node* left, int64_t right) { return add(op, left->type, {left, graph_.constant(left->type, right)}); }
+  Node* widen(Node* value) { return value != nullptr ? add(Op::kConvert, Type::kLong, {value}) : graph_.longConstant(0); }
+  Node* select(Condition condition, Node* ifTrue, Node* ifFalse) {
+    Node* node = add(Op::kSelect, ifTrue->type, {condition.left, condition.right, ifTrue, ifFalse});
+    node->cond = condition.cond;
+    return node;
+  }
+
+  /// Doing a group at once goes wrong only if an access reaches what an earlier one of the body reaches in a later
+  /// iteration of the same group, and one of them writes.
+  Node* unlessOverlapping(Node* count) {
+    Node* none = graph_.longConstant(0);
+    for (auto later = accesses_.begin(); later != accesses_.end(); ++later) {
+      for (auto earlier = accesses_.begin(); earlier != later; ++earlier) {
+        if (earlier->node->alias != later->node->alias || (earlier->node->writes() | later->node->writes()) == 0) continue;
+        Node* distance = add(Op::kSub, Type::kLong, {widen(later->offset), widen(earlier->offset)});
+        distance = add(Op::kAdd, distance, later->constant - earlier->constant - 1);
+        Node* ifSameArray = select({Cond::kBelow, distance, graph_.longConstant(program_.lanes - 1)}, none, count);
+        count = select({Cond::kEqual, earlier->array(), later->array()}, ifSameArray, count);
+      }
+    }
+    return count;
+  }
+
+  void insertVectorLoop() {
+    Node* start = counted_.start();
+    Node* trips = add(Op::kSub, Type::kLong, {widen(counted_.limit), widen(start)});
+    Node* none = graph_.longConstant(0);
+    Node* count = select({Cond::kGreater, trips, none}, add(Op::kAnd, trips, -program_.lanes), none);
+    Node* end = add(Op::kAdd, Type::kInt, {start, add(Op::kConvert, Type::kInt, {unlessOverlapping(count)})});
+
+    Vector<Node*> inputs{widen(start), widen(end)};
+    inputs.insert(inputs.end(), invariants_.begin(), invariants_.end());
+    for (const Access* access : addresses_) {
+      Node* offset = add(Op::kMul, widen(access->offset), classfile::sizeInBytes(access->node->access));
+      program_.addresses.push_back(static_cast<int>(inputs.size()));
+      inputs.push_back(add(Op::kAdd, Type::kLong, {add(Op::kAddress, Type::kLong, {access->array()}), offset}));
+    }
+    Node* node = place(graph_.newNode(Op::kVectorLoop, accumulator_ != nullptr ? accumulator_->type : Type::kVoid, inputs));
+    node->subject = &program_;
+    counted_.counter->inputs[0] = end;
+    if (accumulator_ != nullptr) accumulator_->inputs[0] = add(program_.reduction, node->type, {accumulator_->input(0), node});
+    for (Block* block : loop_.blocks) {
+      block->frequency = loop_.preheader()->frequency * static_cast<float>(program_.lanes) / 2;
+    }
+  }
+
+  Graph& graph_;
+  const Loop& loop_;
+  const CountedLoop& counted_;
+  VectorProgram& program_;
+  Node* accumulator_ = nullptr;
+  /// In the order of the body.
+  Vector<Node*> work_;
+  Vector<Access> accesses_;
+  Vector<Lanes> needed_;
+  Vector<Node*> invariants_;
+  Vector<const Access*> addresses_;
+  uint32_t busyRegisters_ = 0;
+  bool fits_ = true;
+};
+
+bool vectorize(Graph& graph, const Loop& loop) {
+  constexpr size_t kMaxBodySize = 100;
+  if (loop.blocks.size() != 2 || loop.header->nodes.size() != 1 || loop.blocks[1]->nodes.size() > kMaxBodySize) return false;
+  if (loop.header->frequency < kMinTripCount * loop.preheader()->frequency) return false;
+  std::optional<CountedLoop> counted = findCountedLoop(loop);
+  return counted && counted->step == 1 && Vectorizer(graph, loop, *counted).run();
+}
+
+}  // namespace
+
+bool vectorizeLoops(Graph& graph) {
+  if (graph.loops.empty()) return false;
+  removeDeadCode(graph);
+  bool changed = false;
+  for (const Loop* loop : graph.loops) changed |= vectorize(graph, *loop);
+  if (changed) graph.analyze();
+  return changed && simplify(graph);
+}
+
+}  // namespace siphon::jit

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "vm/codegen/macro_assembler.h"
+#include "vm/jit/ir/vector_program.h"
+
+namespace siphon::jit {
+
+/// Runs the program on the inputs in Thread::arguments, and leaves a result of that type in rax. Changes the registers
+/// that a C function may.
+void emitVectorLoop(MacroAssembler& masm, const VectorProgram& program, Type result);
+
+}  // namespace siphon::jit
