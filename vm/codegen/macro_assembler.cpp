@@ -238,6 +238,23 @@ void MacroAssembler::selectInterface(const CallTarget& target, Label miss) {
 
 void MacroAssembler::callMethod() { call(x86::qword_ptr(reg64(kMethodRegister), offsetof(Method, entry))); }
 
+/// The x87 partial remainder is exact and truncates, as Java's does. It sets C2 until it is complete.
+void MacroAssembler::floatingRemainder(const x86::Mem& dividend, const x86::Mem& divisor) {
+  constexpr int kIncomplete = 1 << 10;
+  fld(divisor);
+  fld(dividend);
+  mov(kScratch, x86::rax);
+  Label again = newLabel();
+  bind(again);
+  fprem();
+  fnstsw(x86::ax);
+  test(x86::eax, kIncomplete);
+  jnz(again);
+  mov(x86::rax, kScratch);
+  fstp(dividend);
+  fstp(x86::st0);
+}
+
 void MacroAssembler::jumpIfPollNeeded(Label slow) {
   cmp(x86::rsp, threadField(offsetof(Thread, stackLimit), 8));
   jb(slow);

@@ -89,6 +89,9 @@ class MacroAssembler : public x86::Assembler {
   /// Calls the method in the method register.
   void callMethod();
 
+  /// Replaces the float or double in `dividend`.
+  void floatingRemainder(const x86::Mem& dividend, const x86::Mem& divisor);
+
   /// Jumps if a safepoint has been asked for, or if the stack pointer is past the limit.
   void jumpIfPollNeeded(Label slow);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cmath>
 #include <cstring>
 
 #include "vm/base/clock.h"
@@ -54,7 +53,6 @@ int32_t copyPrimitives(Array* from, int32_t fromIndex, Array* to, int32_t toInde
 
 }  // namespace
 
-double remainder(double dividend, double divisor) { return std::fmod(dividend, divisor); }
 int64_t nanoTime() { return monotonicNanos(); }
 int64_t currentTimeMillis() { return wallClockMillis(); }
 

@@ -10,7 +10,6 @@ namespace siphon::jit::leaf {
 /// Returned, with nothing done, for arguments that make the Java method throw.
 inline constexpr int32_t kRefused = INT32_MIN;
 
-double remainder(double dividend, double divisor);
 int64_t nanoTime();
 int64_t currentTimeMillis();
 

@@ -212,19 +212,8 @@ void InterpreterGenerator::emitFloatArithmetic() {
       finish();
     }
 
-    // The x87 partial remainder is exact and truncates, as Java's does. It sets C2 until it is complete.
-    constexpr int kIncomplete = 1 << 10;
     beginHandler(nth(Opcode::kFrem, slots - 1));
-    fld(operand(slots - 1, size));
-    fld(operand(2 * slots - 1, size));
-    Label again = newLabel();
-    bind(again);
-    fprem();
-    fnstsw(ax);
-    test(eax, kIncomplete);
-    jnz(again);
-    fstp(operand(2 * slots - 1, size));
-    fstp(st0);
+    floatingRemainder(operand(2 * slots - 1, size), operand(slots - 1, size));
     finish();
 
     beginHandler(nth(Opcode::kFneg, slots - 1));

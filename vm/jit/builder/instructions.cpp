@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "vm/jit/builder/parser.h"
-#include "vm/jit/leaf_routines.h"
 #include "vm/object/mirror.h"
 
 namespace siphon::jit {
@@ -115,12 +114,6 @@ void Parser::arithmetic(Opcode opcode) {
 
   Node* right = popTyped(isBetween(opcode, Opcode::kIshl, Opcode::kLushr) ? Type::kInt : type);
   Node* left = popTyped(type);
-  if (op == Op::kRem && isFloating(type)) {
-    Node* call = graph_.newNode(Op::kCallPure, Type::kDouble,
-                                {out_.convert(left, Type::kDouble), out_.convert(right, Type::kDouble)});
-    call->subject = reinterpret_cast<const void*>(leaf::remainder);
-    return push(out_.convert(out_.add(call), type));
-  }
   if ((op == Op::kDiv || op == Op::kRem) && !isFloating(type)) {
     check({Cond::kNotEqual, right, graph_.constant(type, 0)}, Failure::kDivisionByZero);
   }

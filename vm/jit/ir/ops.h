@@ -49,7 +49,7 @@ inline constexpr uint16_t kDroppable = 1 << 11;
   X(Mul, kPure | kCommutative)                                                                                         \
   X(MulHigh, kPure | kCommutative)                                                                                     \
   X(Div, kPure | kNeedsChecks)                                                                                         \
-  X(Rem, kPure | kNeedsChecks)      /* Of integers only */                                                            \
+  X(Rem, kPure | kNeedsChecks)                                                                                        \
   X(Neg, kPure)                                                                                                        \
   X(And, kPure | kCommutative)                                                                                         \
   X(Or, kPure | kCommutative)                                                                                          \
@@ -132,12 +132,12 @@ enum class Rounding : uint8_t { kNearestEven, kDown, kUp };
 
 // Each is next to its negation. The float ones that are not negations are false for NaN. The right side of a type
 // test is a class; its left side is an object, or for Subtype a class too.
-#define SIPHON_IR_CONDITIONS(X)                                                                     \
-  X(Equal, NotEqual)                                                                                \
-  X(Less, GreaterOrEqual) X(Greater, LessOrEqual) X(Below, AboveOrEqual) X(Above, BelowOrEqual)     \
-      X(NoBitsInCommon, BitsInCommon) X(FloatEqual, FloatNotEqual) X(FloatGreater, FloatNotGreater) \
-          X(FloatGreaterOrEqual, FloatNotGreaterOrEqual) X(Instance, NotInstance)                   \
-              X(NullOrInstance, NeitherNullNorInstance) X(Subtype, NotSubtype)
+#define SIPHON_IR_CONDITIONS(X)                                                                                    \
+  X(Equal, NotEqual)                                                                                               \
+  X(Less, GreaterOrEqual)                                                                                          \
+  X(Greater, LessOrEqual) X(Below, AboveOrEqual) X(Above, BelowOrEqual) X(NoBitsInCommon, BitsInCommon)            \
+      X(FloatEqual, FloatNotEqual) X(FloatGreater, FloatNotGreater) X(FloatGreaterOrEqual, FloatNotGreaterOrEqual) \
+          X(Instance, NotInstance) X(NullOrInstance, NeitherNullNorInstance) X(Subtype, NotSubtype)
 
 enum class Cond : uint8_t {
 #define SIPHON_COND_ENUM(name, negation) k##name, k##negation,

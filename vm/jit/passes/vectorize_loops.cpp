@@ -172,7 +172,9 @@ class Vectorizer {
   }
 
   int addressOf(const Access& access) {
-    auto isSame = [&](const Access* other) { return other->array() == access.array() && other->offset == access.offset; };
+    auto isSame = [&](const Access* other) {
+      return other->array() == access.array() && other->offset == access.offset;
+    };
     auto found = std::find_if(addresses_.begin(), addresses_.end(), isSame);
     if (found != addresses_.end()) return static_cast<int>(found - addresses_.begin());
     addresses_.push_back(&access);
@@ -192,7 +194,8 @@ class Vectorizer {
         program_.accumulator = lanes.vectorRegister;
       } else {
         int input = VectorProgram::kFirstInput + static_cast<int>(invariants_.size());
-        program_.setup.push_back({.op = Op::kParameter, .type = lanes.value->type, .input = input, .result = lanes.vectorRegister});
+        program_.setup.push_back(
+            {.op = Op::kParameter, .type = lanes.value->type, .input = input, .result = lanes.vectorRegister});
         invariants_.push_back(lanes.value);
       }
     }
@@ -207,7 +210,8 @@ class Vectorizer {
 
   VectorProgram::Step stepFor(Node* node, const Access* access) {
     std::span<Node*> operands = operandsOf(node);
-    VectorProgram::Step step{node->op, node->type, operands.empty() ? Type::kVoid : operands[0]->type, node->cond, node->access, node->immediate};
+    VectorProgram::Step step{node->op,   node->type,   operands.empty() ? Type::kVoid : operands[0]->type,
+                             node->cond, node->access, node->immediate};
     if (isShift(node->op)) step.immediate = node->input(1)->immediate;
     if (access != nullptr) {
       step.input = addressOf(*access);
@@ -229,8 +233,12 @@ class Vectorizer {
     return node;
   }
   Node* add(Op op, Type type, std::initializer_list<Node*> inputs) { return place(graph_.newNode(op, type, inputs)); }
-  Node* add(Op op, Node* left, int64_t right) { return add(op, left->type, {left, graph_.constant(left->type, right)}); }
-  Node* widen(Node* value) { return value != nullptr ? add(Op::kConvert, Type::kLong, {value}) : graph_.longConstant(0); }
+  Node* add(Op op, Node* left, int64_t right) {
+    return add(op, left->type, {left, graph_.constant(left->type, right)});
+  }
+  Node* widen(Node* value) {
+    return value != nullptr ? add(Op::kConvert, Type::kLong, {value}) : graph_.longConstant(0);
+  }
   Node* select(Condition condition, Node* ifTrue, Node* ifFalse) {
     Node* node = add(Op::kSelect, ifTrue->type, {condition.left, condition.right, ifTrue, ifFalse});
     node->cond = condition.cond;
@@ -243,7 +251,8 @@ class Vectorizer {
     Node* none = graph_.longConstant(0);
     for (auto later = accesses_.begin(); later != accesses_.end(); ++later) {
       for (auto earlier = accesses_.begin(); earlier != later; ++earlier) {
-        if (earlier->node->alias != later->node->alias || (earlier->node->writes() | later->node->writes()) == 0) continue;
+        if (earlier->node->alias != later->node->alias || (earlier->node->writes() | later->node->writes()) == 0)
+          continue;
         Node* distance = add(Op::kSub, Type::kLong, {widen(later->offset), widen(earlier->offset)});
         distance = add(Op::kAdd, distance, later->constant - earlier->constant - 1);
         Node* ifSameArray = select({Cond::kBelow, distance, graph_.longConstant(program_.lanes - 1)}, none, count);
@@ -267,10 +276,12 @@ class Vectorizer {
       program_.addresses.push_back(static_cast<int>(inputs.size()));
       inputs.push_back(add(Op::kAdd, Type::kLong, {add(Op::kAddress, Type::kLong, {access->array()}), offset}));
     }
-    Node* node = place(graph_.newNode(Op::kVectorLoop, accumulator_ != nullptr ? accumulator_->type : Type::kVoid, inputs));
+    Node* node =
+        place(graph_.newNode(Op::kVectorLoop, accumulator_ != nullptr ? accumulator_->type : Type::kVoid, inputs));
     node->subject = &program_;
     counted_.counter->inputs[0] = end;
-    if (accumulator_ != nullptr) accumulator_->inputs[0] = add(program_.reduction, node->type, {accumulator_->input(0), node});
+    if (accumulator_ != nullptr)
+      accumulator_->inputs[0] = add(program_.reduction, node->type, {accumulator_->input(0), node});
     for (Block* block : loop_.blocks) {
       block->frequency = loop_.preheader()->frequency * static_cast<float>(program_.lanes) / 2;
     }
@@ -293,7 +304,8 @@ class Vectorizer {
 
 bool vectorize(Graph& graph, const Loop& loop) {
   constexpr size_t kMaxBodySize = 100;
-  if (loop.blocks.size() != 2 || loop.header->nodes.size() != 1 || loop.blocks[1]->nodes.size() > kMaxBodySize) return false;
+  if (loop.blocks.size() != 2 || loop.header->nodes.size() != 1 || loop.blocks[1]->nodes.size() > kMaxBodySize)
+    return false;
   if (loop.header->frequency < kMinTripCount * loop.preheader()->frequency) return false;
   std::optional<CountedLoop> counted = findCountedLoop(loop);
   return counted && counted->step == 1 && Vectorizer(graph, loop, *counted).run();

@@ -130,6 +130,13 @@ void Generator::emitFloating() {
       return binary(Inst::kIdVmulss, Inst::kIdVmulsd);
     case Op::kDiv:
       return binary(Inst::kIdVdivss, Inst::kIdVdivsd);
+    case Op::kRem: {
+      Location dividend = Location::ofThreadArgument(0);
+      Location divisor = Location::ofThreadArgument(1);
+      passInThread();
+      floatingRemainder(memoryOf(dividend, isWide(type) ? 8 : 4), memoryOf(divisor, isWide(type) ? 8 : 4));
+      return move(node_, dividend, result());
+    }
     case Op::kNeg:
     case Op::kAbs:
       moveConstant(graph_.constant(type, isWide(type) ? INT64_MIN : INT32_MIN),

@@ -143,9 +143,9 @@ void Generator::emitNode(const Node* node) {
     case Op::kLoadRaw:
       return emitLoad(addressOfAccess());
     case Op::kAddress:
- lea(resultGp(), objectField(input(0).gpr(), 0, 0));
- return;
- case Op::kStoreField:
+      lea(resultGp(), objectField(input(0).gpr(), 0, 0));
+      return;
+    case Op::kStoreField:
     case Op::kStoreElement:
     case Op::kStoreRaw:
       return emitStore();
@@ -183,8 +183,8 @@ void Generator::emitNode(const Node* node) {
     case Op::kCallPure:
       return emitLeafCall();
     case Op::kVectorLoop:
- return emitVectorLoopCall();
-case Op::kTakeException:
+      return emitVectorLoopCall();
+    case Op::kTakeException:
       mov(resultGp(), pendingException);
       mov(pendingException, 0);
       return;

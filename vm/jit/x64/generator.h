@@ -98,8 +98,8 @@ class Generator : public MacroAssembler {
   // calls.cpp
   void emitJavaCall();
   void emitLeafCall();
-void emitVectorLoopCall();
-void passInThread();
+  void emitVectorLoopCall();
+  void passInThread();
   void emitRuntimeCall(RuntimeFunction function);
   void passArguments(FunctionRef<Location(const Node*, size_t index)> placeOf);
   void passRuntimeArguments(RuntimeFunction function);

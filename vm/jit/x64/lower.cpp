@@ -93,14 +93,17 @@ void foldIndexOffset(Node* access) {
 void keepAddresses(Graph& graph, const Loop& loop) {
   constexpr size_t kMaxAddresses = 5;
   for (const Block* block : loop.blocks) {
-    if (std::any_of(block->nodes.begin(), block->nodes.end(), [](const Node* node) { return node->has(kSafepoint | kCalls); })) return;
+    if (std::any_of(block->nodes.begin(), block->nodes.end(),
+                    [](const Node* node) { return node->has(kSafepoint | kCalls); }))
+      return;
   }
   Vector<Node*> addresses;
   for (const Block* block : loop.blocks) {
     for (Node* node : block->nodes) {
       if (!isElementAccess(node) || loop.defines(node->input(0)) || node->input(1)->isConstant()) continue;
       if (classfile::sizeInBytes(node->access) == 1 && !node->input(0)->isConstant()) continue;
-      auto known = std::find_if(addresses.begin(), addresses.end(), [=](Node* address) { return address->input(0) == node->input(0); });
+      auto known = std::find_if(addresses.begin(), addresses.end(),
+                                [=](Node* address) { return address->input(0) == node->input(0); });
       if (known == addresses.end()) {
         if (addresses.size() == kMaxAddresses) continue;
         known = addresses.insert(known, graph.newNode(Op::kAddress, Type::kLong, {node->input(0)}));

@@ -24,7 +24,9 @@ constexpr Forms kShiftLeft{{Inst::kIdVpslld, Inst::kIdVpsllq, Inst::kIdVpslld, I
 constexpr Forms kShiftRight{{Inst::kIdVpsrld, Inst::kIdVpsrlq, Inst::kIdVpsrld, Inst::kIdVpsrlq}};
 constexpr Forms kSubtract{{Inst::kIdVpsubd, Inst::kIdVpsubq, Inst::kIdVsubps, Inst::kIdVsubpd}};
 
-x86::Mem argument(int index, uint32_t size) { return threadField(offsetof(Thread, arguments) + index * sizeof(Value), size); }
+x86::Mem argument(int index, uint32_t size) {
+  return threadField(offsetof(Thread, arguments) + index * sizeof(Value), size);
+}
 
 class VectorEmitter {
  public:
@@ -80,11 +82,14 @@ class VectorEmitter {
       masm_.vmovd(stride.xmm(), x86::eax);
       masm_.emit(Inst::kIdVpbroadcastd, stride, stride.xmm());
     }
-    for (size_t i = 0; i < program_.addresses.size(); i++) masm_.mov(kAddressRegisters[i], argument(program_.addresses[i], 8));
+    for (size_t i = 0; i < program_.addresses.size(); i++)
+      masm_.mov(kAddressRegisters[i], argument(program_.addresses[i], 8));
   }
 
   void emitReduction(Type type) {
-    Inst combine = program_.reduction == Op::kAdd ? Inst::kIdAdd : program_.reduction == Op::kOr ? Inst::kIdOr : Inst::kIdXor;
+    Inst combine = program_.reduction == Op::kAdd  ? Inst::kIdAdd
+                   : program_.reduction == Op::kOr ? Inst::kIdOr
+                                                   : Inst::kIdXor;
     uint32_t size = isWide(type) ? 8 : 4;
     x86::Gp total = isWide(type) ? x86::Gp(x86::rax) : x86::Gp(x86::eax);
     masm_.emit(Inst::kIdVmovups, argument(0, 0), vector(program_.accumulator, type));
@@ -148,9 +153,12 @@ class VectorEmitter {
   void emitAccess(const Step& step) {
     uint32_t size = classfile::sizeInBytes(step.access);
     uint32_t bytes = size * program_.lanes;
-    x86::Mem address = x86::ptr(kAddressRegisters[step.input], kIndex, std::countr_zero(size), static_cast<int32_t>(step.immediate), bytes);
+    x86::Mem address = x86::ptr(kAddressRegisters[step.input], kIndex, std::countr_zero(size),
+                                static_cast<int32_t>(step.immediate), bytes);
     if (step.op == Op::kLoadElement) {
-      Inst widening = size == 1 ? Inst::kIdVpmovsxbd : step.access == BasicType::kChar ? Inst::kIdVpmovzxwd : Inst::kIdVpmovsxwd;
+      Inst widening = size == 1                         ? Inst::kIdVpmovsxbd
+                      : step.access == BasicType::kChar ? Inst::kIdVpmovzxwd
+                                                        : Inst::kIdVpmovsxwd;
       masm_.emit(size >= 4 ? Inst::kIdVmovups : widening, vector(step.result, step.type), address);
       return;
     }
@@ -174,7 +182,9 @@ class VectorEmitter {
       masm_.emit(kShiftLeft[step.type], result, value, step.immediate);
       masm_.emit(Inst::kIdVpor, result, result, low);
     } else if (step.operands[1] < 0) {
-      Inst shift = step.op == Op::kShl ? kShiftLeft[step.type] : step.op == Op::kUshr ? kShiftRight[step.type] : Inst::kIdVpsrad;
+      Inst shift = step.op == Op::kShl    ? kShiftLeft[step.type]
+                   : step.op == Op::kUshr ? kShiftRight[step.type]
+                                          : Inst::kIdVpsrad;
       masm_.emit(shift, result, value, step.immediate);
     } else {
       // Java takes the count modulo 32, and these instructions do not.
@@ -207,7 +217,8 @@ class VectorEmitter {
       masm_.vpshufd(result.ymm(), value.ymm(), 0b1000);
       masm_.vpermq(result.ymm(), result.ymm(), 0b1000);
     } else if (step.operandType == Type::kInt) {
-      masm_.emit(Forms{{Inst::kIdNone, Inst::kIdVpmovsxdq, Inst::kIdVcvtdq2ps, Inst::kIdVcvtdq2pd}}[step.type], result, value);
+      masm_.emit(Forms{{Inst::kIdNone, Inst::kIdVpmovsxdq, Inst::kIdVcvtdq2ps, Inst::kIdVcvtdq2pd}}[step.type], result,
+                 value);
     } else {
       masm_.emit(isWide(step.type) ? Inst::kIdVcvtps2pd : Inst::kIdVcvtpd2ps, result, value);
     }
@@ -219,7 +230,9 @@ class VectorEmitter {
     bool negated = isNegation(step.cond);
     Cond cond = negated ? negate(step.cond) : step.cond;
     if (isFloating(type)) {
-      auto predicate = cond == Cond::kFloatEqual ? x86::VCmpImm::kEQ_OQ : cond == Cond::kFloatGreater ? x86::VCmpImm::kGT_OQ : x86::VCmpImm::kGE_OQ;
+      auto predicate = cond == Cond::kFloatEqual     ? x86::VCmpImm::kEQ_OQ
+                       : cond == Cond::kFloatGreater ? x86::VCmpImm::kGT_OQ
+                                                     : x86::VCmpImm::kGE_OQ;
       masm_.emit(isWide(type) ? Inst::kIdVcmppd : Inst::kIdVcmpps, result, left, right, static_cast<int>(predicate));
     } else if (cond == Cond::kEqual) {
       masm_.emit(isWide(type) ? Inst::kIdVpcmpeqq : Inst::kIdVpcmpeqd, result, left, right);
@@ -227,7 +240,8 @@ class VectorEmitter {
       masm_.emit(isWide(type) ? Inst::kIdVpcmpgtq : Inst::kIdVpcmpgtd, result, cond == Cond::kLess ? right : left,
                  cond == Cond::kLess ? left : right);
     }
-    masm_.emit(Inst::kIdVblendvps, result, vector(step.operands[negated ? 2 : 3], type), vector(step.operands[negated ? 3 : 2], type), result);
+    masm_.emit(Inst::kIdVblendvps, result, vector(step.operands[negated ? 2 : 3], type),
+               vector(step.operands[negated ? 3 : 2], type), result);
   }
 
   MacroAssembler& masm_;
@@ -236,6 +250,8 @@ class VectorEmitter {
 
 }  // namespace
 
-void emitVectorLoop(MacroAssembler& masm, const VectorProgram& program, Type result) { VectorEmitter(masm, program).emit(result); }
+void emitVectorLoop(MacroAssembler& masm, const VectorProgram& program, Type result) {
+  VectorEmitter(masm, program).emit(result);
+}
 
 }  // namespace siphon::jit

@@ -110,7 +110,7 @@ class Definer {
  private:
   Result<void> checkBytes() const {
     // Only the library itself can define a hidden class in the boot loader.
-    const bool trusted = isInImage_ || (definition_.isHidden && loader_.isBoot());
+    const bool trusted = loader_.isBoot() && (isInImage_ || definition_.isHidden);
     if (trusted && file_.ok() && !flags.BytecodeVerificationLocal &&
         (definition_.isHidden || definition_.name == file_.name())) {
       return {};
@@ -220,7 +220,7 @@ class Definer {
   }
 
   bool needsVerification(const Class& type) const {
-    if (loader_.isBoot() || isInImage_) return flags.BytecodeVerificationLocal && !isReflectionAccessor(type);
+    if (loader_.isBoot()) return flags.BytecodeVerificationLocal && !isReflectionAccessor(type);
     return flags.BytecodeVerificationRemote && !isReflectionAccessor(type);
   }
 
