@@ -43,6 +43,14 @@ constexpr std::pair<Counter, Statistics::Counter Statistics::*> kStatistics[] = 
     {kInvalidatedCompilations, &Statistics::invalidations}, {kCompilationTime, &Statistics::compileNanos},
 };
 
+/// By PromotionRule, and by FullReason.
+constexpr Counter kPromoted[] = {kPromotedByAge, kPromotedByDynamicAge, kPromotedByOverflow, kPretenured,
+                                 kPromotedByFullGc};
+constexpr Counter kFullFor[] = {kFullForOld,       kFullForGuarantee, kFullForFailure,
+                                kFullForMetaspace, kFullForSystemGc,  kFullForTool};
+static_assert(std::size(kPromoted) == static_cast<size_t>(PromotionRule::kCount));
+static_assert(std::size(kFullFor) == static_cast<size_t>(FullReason::kCount));
+
 void writeSpace(Writer& writer, const SpaceUsage& space, Counter used, Counter capacity, Counter maxCapacity) {
   writer.set(used, space.used);
   writer.set(capacity, space.capacity);
@@ -73,6 +81,8 @@ void writeHeap(Writer& writer, const HeapSnapshot& heap) {
   writer.set(kLastGcCause, gcCauseName(heap.lastCause));
   writer.set(kTenuringThreshold, heap.tenuringThreshold);
   writer.set(kDesiredSurvivorSize, heap.desiredSurvivorSize);
+  for (size_t i = 0; i < std::size(kPromoted); i++) writer.set(kPromoted[i], heap.promotedBytes[i]);
+  for (size_t i = 0; i < std::size(kFullFor); i++) writer.set(kFullFor[i], heap.fullCollectionsBy[i]);
 }
 
 }  // namespace

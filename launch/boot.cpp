@@ -1,13 +1,18 @@
 // The order in which the VM and the class library come up.
 #include "launch/boot.h"
 
+#include <sys/resource.h>
+
 #include <cstdio>
 
 #include "agent/agent.h"
-#include "launch/flag_options.h"
+#include "launch/idle_options.h"
 #include "vm/base/flags.h"
+#include "vm/base/log.h"
 #include "vm/base/statistics.h"
 #include "vm/code/code_cache.h"
+#include "vm/diagnostics/vm_reports.h"
+#include "vm/heap/gc_log.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/jit/jit.h"
 #include "vm/natives/natives.h"
@@ -25,7 +30,7 @@ namespace {
 constexpr int kFailedStart = 1;
 
 [[noreturn]] void failStart(std::string_view cause) {
-  fmt::print("Error occurred during initialization of VM\n{}\n", cause);
+  fmt::print(vmOutput(), "Error occurred during initialization of VM\n{}\n", cause);
   haltVm(kFailedStart);
 }
 
@@ -41,12 +46,31 @@ std::string describe(const Object* exception) {
          (cause != nullptr && cause != exception ? "\nCaused by: " + describe(cause) : "");
 }
 
+/// Once the heap has chosen its sizes.
+void reportOptions() {
+  reportIdleOptions();
+  if (!flags.PrintCommandLineFlags && !flags.PrintFlagsFinal) return;
+  if (flags.PrintCommandLineFlags) fmt::print(vmOutput(), "{}", describeChangedFlags());
+  if (flags.PrintFlagsFinal) fmt::print(vmOutput(), "{}", describeAllFlags());
+  std::fflush(vmOutput());
+}
+
+/// Servers count on it: the usual soft limit is 1024.
+void raiseFileLimit() {
+  rlimit files{};
+  if (getrlimit(RLIMIT_NOFILE, &files) != 0 || files.rlim_cur == files.rlim_max) return;
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
+}
+
 void startMachinery() {
   if (!initializeMetaspace()) failStart("Could not reserve space for class metadata below 4 GB");
   require(openBootClassPath());
   if (!CodeCache::initialize()) failStart("Could not reserve enough space for code cache");
   require(Heap::initialize(classUnloader()));
-  if (flags.PrintFlagsFinal) printFlags();
+  atVmExit(gc_log::vmExiting);
+  reportOptions();
+  if (flags.MaxFDLimit) raiseFileLimit();
   generateInterpreter();
   if (flags.UseCompiler) jit::initialize();
   require(initializeNatives());

@@ -11,6 +11,5 @@ namespace siphon::launch {
 Refusal applyFlagOption(std::string_view text, bool ignoreUnrecognized);
 /// For the options that stand for a flag of the table, such as -Xmx. False if the value is out of its range.
 bool setFlag(std::string_view name, int64_t value);
-void printFlags();
 
 }  // namespace siphon::launch

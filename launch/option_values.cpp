@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "launch/system_properties.h"
+#include "vm/base/flags.h"
 #include "vm/base/text.h"
 
 namespace siphon::launch {
@@ -44,6 +45,8 @@ std::optional<std::vector<std::string>> splitOptions(std::string_view text) {
   return quote == 0 ? std::optional(options) : std::nullopt;
 }
 
-void warn(std::string_view message) { fmt::print(stderr, "{} warning: {}\n", kVmName, message); }
+void warn(std::string_view message) {
+  if (flags.PrintWarnings) fmt::print(stderr, "{} warning: {}\n", kVmName, message);
+}
 
 }  // namespace siphon::launch

@@ -6,18 +6,24 @@
 #include <cstdlib>
 #include <map>
 
+#include "formats/archive/mapped_file.h"
 #include "launch/flag_options.h"
+#include "launch/idle_options.h"
 #include "launch/log_options.h"
 #include "launch/system_properties.h"
 #include "vm/base/bits.h"
 #include "vm/base/flags.h"
+#include "vm/base/log.h"
 #include "vm/base/text.h"
+#include "vm/diagnostics/vm_reports.h"
 #include "vm/runtime/vm_options.h"
 
 namespace siphon::launch {
 namespace {
 
 constexpr uint64_t kSmallestStack = 136 * kKB;
+/// The addresses that are set aside for generated code.
+constexpr uint64_t kLargestCodeCache = 512 * kMB;
 
 /// An option that only sets a flag.
 struct FlagShorthand {
@@ -80,8 +86,10 @@ constexpr ModuleOption kModuleOptions[] = {
     {"--upgrade-module-path=", "jdk.module.upgrade.path"},
 };
 
-/// These ask for what Siphon does anyway, or for something that no program can tell.
-constexpr std::string_view kIdleOptions[] = {"-Xshare:auto", "-Xshare:off", "-Xshare:on", "-Xdebug", "-Xnoagent"};
+/// These ask for something that no program can tell.
+constexpr std::string_view kIdleOptions = "-Xshare:off -Xshare:on";
+/// These ask for what Siphon does anyway.
+constexpr std::string_view kNeedlessOptions = "-Xshare:auto -Xdebug -Xnoagent";
 constexpr std::string_view kAgentPrefixes[] = {"-javaagent:", "-agentlib:", "-agentpath:", "-Xrun"};
 
 class OptionReader {
@@ -99,6 +107,18 @@ class OptionReader {
     const bool isIgnored = flags.IgnoreUnrecognizedVMOptions ||
                            (ignoreUnrecognized_ && (option.starts_with("-X") || option.starts_with('_')));
     return isIgnored ? Refusal() : fmt::format("Unrecognized option: {}", option);
+  }
+
+  /// Applies the options that depend on others.
+  Refusal finish() const {
+    if (isSetByUser(&flags.BytecodeVerificationRemote) && !flags.BytecodeVerificationRemote) {
+      warn(
+          "Options -Xverify:none and -noverify were deprecated in JDK 13 and will likely be removed in a future "
+          "release.");
+    }
+    flags.ReservedCodeCacheSize = std::min(flags.ReservedCodeCacheSize, kLargestCodeCache);
+    setFinalProperties();
+    return applyOldGcLogOptions(gcLogPath_);
   }
 
  private:
@@ -130,6 +150,10 @@ class OptionReader {
 
   std::optional<Refusal> readFlag(std::string_view option) {
     if (takePrefix(option, "-XX:")) {
+      if (flags.PrintVMOptions) {
+        fmt::print(vmOutput(), "VM option '{}'\n", option);
+        std::fflush(vmOutput());
+      }
       return applyFlagOption(option, ignoreUnrecognized_ || flags.IgnoreUnrecognizedVMOptions);
     }
     std::optional<Refusal> outcome;
@@ -204,12 +228,18 @@ class OptionReader {
   }
 
   std::optional<Refusal> readLogging(std::string_view option) {
-    if (takePrefix(option, "-Xloggc:")) return applyLogOption("gc:file=" + std::string(option));
     if (option == "-Xlog") return applyLogOption("all");
     if (takePrefix(option, "-Xlog:")) return applyLogOption(option);
-    if (option == "-verbose" || option == "-verbose:class") return applyLogOption("class+load,class+unload");
-    if (takePrefix(option, "-verbose:")) return applyLogOption(option);
-    return std::nullopt;
+    if (takePrefix(option, "-Xloggc:")) {
+      gcLogPath_ = option;
+    } else if (option == "-verbose") {
+      applyVerboseOption("class");
+    } else if (takePrefix(option, "-verbose:")) {
+      applyVerboseOption(option);
+    } else {
+      return std::nullopt;
+    }
+    return Refusal();
   }
 
   std::optional<Refusal> readOther(std::string_view option) {
@@ -233,7 +263,9 @@ class OptionReader {
       warn(fmt::format("Ignoring the '{}' hook of the invocation API", option));
     } else if (option == "-Xcheck:jni") {
       warn("Ignoring option -Xcheck:jni; JNI calls are not checked");
-    } else if (std::find(std::begin(kIdleOptions), std::end(kIdleOptions), option) == std::end(kIdleOptions)) {
+    } else if (listsWord(kIdleOptions, option)) {
+      noteIdleOption(std::string(option));
+    } else if (!listsWord(kNeedlessOptions, option)) {
       return std::nullopt;
     }
     return Refusal();
@@ -242,6 +274,7 @@ class OptionReader {
   const bool ignoreUnrecognized_;
   /// Of each numbered module option.
   std::map<std::string_view, int> uses_;
+  std::string gcLogPath_;
 };
 
 Refusal appendFromEnvironment(const char* variable, std::vector<std::string>& options) {
@@ -252,6 +285,38 @@ Refusal appendFromEnvironment(const char* variable, std::vector<std::string>& op
   if (!words) return fmt::format("Unmatched quote in {}", variable);
   options.insert(options.end(), words->begin(), words->end());
   return {};
+}
+
+/// Replaces each -XX:VMOptionsFile=path by the options in that file.
+Refusal insertOptionFiles(std::vector<std::string>& options) {
+  for (auto at = options.begin(); at != options.end();) {
+    std::string_view path = *at++;
+    if (!takePrefix(path, "-XX:VMOptionsFile=")) continue;
+    std::string error;
+    const auto file = archive::MappedFile::open(std::string(path), error);
+    if (!file) return fmt::format("Could not open options file '{}': {}", path, error);
+    const auto words = splitOptions({reinterpret_cast<const char*>(file->bytes().data()), file->bytes().size()});
+    if (!words) return fmt::format("Unmatched quote in {}", path);
+    at = options.insert(options.erase(at - 1), words->begin(), words->end()) + std::ssize(*words);
+  }
+  return {};
+}
+
+/// Some flags cover the options before them too.
+void readEarlyFlags(const std::vector<std::string>& options) {
+  for (std::string_view option : options) {
+    if (!takePrefix(option, "-XX:") || option.empty()) continue;
+    if (option == "+PrintFlagsInitial") {
+      flags = {};
+      for (FlagInfo& flag : allFlags()) flag.setByUser = false;
+      fmt::print("{}", describeAllFlags());
+      std::exit(0);
+    }
+    if (listsWord("IgnoreUnrecognizedVMOptions PrintWarnings PrintVMOptions DisplayVMOutputToStderr",
+                  option.substr(1))) {
+      applyFlagOption(option, true);
+    }
+  }
 }
 
 /// What the launcher adds by itself is not shown as the user's.
@@ -267,10 +332,9 @@ Refusal readOptions(const JavaVMInitArgs& arguments) {
   if (Refusal refusal = appendFromEnvironment("JAVA_TOOL_OPTIONS", options); !refusal.empty()) return refusal;
   for (jint i = 0; i < arguments.nOptions; i++) options.emplace_back(arguments.options[i].optionString);
   if (Refusal refusal = appendFromEnvironment("_JAVA_OPTIONS", options); !refusal.empty()) return refusal;
+  if (Refusal refusal = insertOptionFiles(options); !refusal.empty()) return refusal;
 
-  // It covers the options before it too.
-  flags.IgnoreUnrecognizedVMOptions =
-      std::count(options.begin(), options.end(), "-XX:+IgnoreUnrecognizedVMOptions") > 0;
+  readEarlyFlags(options);
   vmOptions() = {};
   setDefaultProperties();
   OptionReader reader(arguments.ignoreUnrecognized != JNI_FALSE);
@@ -278,13 +342,7 @@ Refusal readOptions(const JavaVMInitArgs& arguments) {
     if (Refusal refusal = reader.read(option); !refusal.empty()) return refusal;
     if (!isFromLauncher(option)) vmOptions().inputArguments.push_back(option);
   }
-  if (isSetByUser(&flags.BytecodeVerificationRemote) && !flags.BytecodeVerificationRemote) {
-    warn(
-        "Options -Xverify:none and -noverify were deprecated in JDK 13 and will likely be removed in a future "
-        "release.");
-  }
-  setFinalProperties();
-  return {};
+  return reader.finish();
 }
 
 }  // namespace siphon::launch

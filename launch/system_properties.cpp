@@ -72,6 +72,9 @@ void setFinalProperties() {
   if (isSetByUser(&flags.MaxDirectMemorySize)) {
     setProperty("sun.nio.MaxDirectMemorySize", std::to_string(flags.MaxDirectMemorySize));
   }
+  if (isSetByUser(&flags.AutoBoxCacheMax)) {
+    setProperty("java.lang.Integer.IntegerCache.high", std::to_string(flags.AutoBoxCacheMax));
+  }
   std::string appended;
   for (const std::string& entry : vmOptions().bootClassPathAppend) appended += (appended.empty() ? "" : ":") + entry;
   if (!appended.empty()) setProperty("jdk.boot.class.path.append", appended);

@@ -58,6 +58,17 @@
   X(TenuringThreshold,      "sun.gc.policy.tenuringThreshold",     kNone,    kVariable) \
   X(MaxTenuringThreshold,   "sun.gc.policy.maxTenuringThreshold",  kNone,    kConstant) \
   X(DesiredSurvivorSize,    "sun.gc.policy.desiredSurvivorSize",   kBytes,   kVariable) \
+  X(PromotedByAge,          "siphon.gc.promoted.age",              kBytes,   kMonotonic) \
+  X(PromotedByDynamicAge,   "siphon.gc.promoted.dynamicAge",       kBytes,   kMonotonic) \
+  X(PromotedByOverflow,     "siphon.gc.promoted.overflow",         kBytes,   kMonotonic) \
+  X(Pretenured,             "siphon.gc.promoted.pretenured",       kBytes,   kMonotonic) \
+  X(PromotedByFullGc,       "siphon.gc.promoted.fullCollection",   kBytes,   kMonotonic) \
+  X(FullForOld,             "siphon.gc.full.oldFull",              kEvents,  kMonotonic) \
+  X(FullForGuarantee,       "siphon.gc.full.guarantee",            kEvents,  kMonotonic) \
+  X(FullForFailure,         "siphon.gc.full.promotionFailure",     kEvents,  kMonotonic) \
+  X(FullForMetaspace,       "siphon.gc.full.metaspace",            kEvents,  kMonotonic) \
+  X(FullForSystemGc,        "siphon.gc.full.systemGc",             kEvents,  kMonotonic) \
+  X(FullForTool,            "siphon.gc.full.tool",                 kEvents,  kMonotonic) \
   X(LoadedClasses,          "java.cls.loadedClasses",              kEvents,  kMonotonic) \
   X(UnloadedClasses,        "java.cls.unloadedClasses",            kEvents,  kMonotonic) \
   X(SharedLoadedClasses,    "java.cls.sharedLoadedClasses",        kEvents,  kMonotonic) \

@@ -1,6 +1,7 @@
 """Options, the ways to start a program, and bad input. HotSpot is the reference."""
 
 import os
+import resource
 import shutil
 import subprocess
 import tempfile
@@ -13,6 +14,7 @@ STOCK = (SIPHON / "lib/modules").resolve().parents[1]
 
 MAIN = """
 package app;
+import java.nio.file.Path;
 public class Main {
     public static void main(String[] args) throws Exception {
         System.out.println(Main.class.getModule().getName() + " " + (Main.class.getClassLoader() == null));
@@ -22,6 +24,8 @@ public class Main {
                 case "open" -> String.class.getDeclaredField("value").trySetAccessible();
                 case "options" -> java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments();
                 case "cpus" -> Runtime.getRuntime().availableProcessors();
+                case "traced" -> new Error().getStackTrace().length > 0;
+                case "files" -> java.nio.file.Files.readAllLines(Path.of("/proc/self/limits")).get(8);
                 case "boxes" -> Integer.valueOf(500) == Integer.valueOf(500);
                 default -> System.getProperty(arg);
             });
@@ -79,6 +83,13 @@ class LaunchTest(unittest.TestCase):
             "-XX:+UseG1GC -XX:MaxGCPauseMillis=20 -XX:TieredStopAtLevel=1 -Xshare:auto -Xss1m -jar app.jar options",
             "-Xfoo -XX:+Foo -XX:+IgnoreUnrecognizedVMOptions -Djdk.module.path=x -jar app.jar",
             "-Xverify:none -jar app.jar", "-Xverify:all -jar app.jar")
+
+    def test_flags_that_change_what_a_program_sees(self):
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (256, hard))
+        self.addCleanup(resource.setrlimit, resource.RLIMIT_NOFILE, (soft, hard))
+        self.assert_like_hotspot(0, "-jar app.jar traced files",
+                                 "-XX:-StackTraceInThrowable -XX:-MaxFDLimit -jar app.jar traced files")
 
     def test_options_from_the_environment(self):
         self.assert_like_hotspot(0, "-Da=2 -Db=2 -jar app.jar a b c options", JAVA_TOOL_OPTIONS=" -Da=1\t-Dc='x \"y'z ",

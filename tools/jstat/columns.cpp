@@ -53,6 +53,18 @@ const Column kGCT{"GCT", "gcTime", kTime, 9, {kYoungGcTime, kFullGcTime, kConcur
 const Column kLGCC{"LGCC", "lastGcCause", kText, 20, {kLastGcCause}};
 const Column kGCC{"GCC", "gcCause", kText, 20, {kGcCause}};
 
+const Column kAGE{"AGE", "promotedByAge", kSize, 11, {kPromotedByAge}};
+const Column kDYNAGE{"DYNAGE", "promotedByDynamicAge", kSize, 11, {kPromotedByDynamicAge}};
+const Column kOVERFLOW{"OVERFLOW", "promotedByOverflow", kSize, 11, {kPromotedByOverflow}};
+const Column kPRETENURED{"PRETENURED", "pretenured", kSize, 11, {kPretenured}};
+const Column kBYFULL{"BYFULL", "promotedByFullGc", kSize, 11, {kPromotedByFullGc}};
+const Column kFOLD{"FOLD", "fullGcForOld", kCount, 5, {kFullForOld}};
+const Column kFGUAR{"FGUAR", "fullGcForGuarantee", kCount, 5, {kFullForGuarantee}};
+const Column kFFAIL{"FFAIL", "fullGcForPromotionFailure", kCount, 5, {kFullForFailure}};
+const Column kFMETA{"FMETA", "fullGcForMetaspace", kCount, 5, {kFullForMetaspace}};
+const Column kFSYS{"FSYS", "fullGcForSystemGc", kCount, 5, {kFullForSystemGc}};
+const Column kFTOOL{"FTOOL", "fullGcForTool", kCount, 5, {kFullForTool}};
+
 const Column kLoaded{"Loaded", "loadedClasses", kCount, 5, {kLoadedClasses, kSharedLoadedClasses}};
 const Column kLoadedSize{"Bytes", "loadedSize", kSize, 7, {kLoadedBytes, kSharedLoadedBytes}};
 const Column kUnloaded{"Unloaded", "unloadedClasses", kCount, 5, {kUnloadedClasses, kSharedUnloadedClasses}};
@@ -106,6 +118,9 @@ const std::vector<Report>& reports() {
       {"-gcoldcapacity", "Sizes of the old generation",
        {{&kOGCMN, 11}, {&kOGCMX, 11}, {&kOGC, 11}, {&kOC, 11}, {&kYGC, 5}, {&kFGC, 5}, {&kFGCT, 8}, {&kCGC, 0},
         {&kCGCT, 0}, {&kGCT, 8}}},
+      {"-gcpromotion", "KB promoted by each rule, and full collections for each reason (Siphon only)",
+       {{&kAGE, 11}, {&kDYNAGE, 11}, {&kOVERFLOW, 11}, {&kPRETENURED, 11}, {&kBYFULL, 11}, {&kYGC, 6}, {&kFGC, 5},
+        {&kFOLD, 5}, {&kFGUAR, 5}, {&kFFAIL, 5}, {&kFMETA, 5}, {&kFSYS, 5}, {&kFTOOL, 5}}, false},
       {"-gcutil", "Use of each space in percent of its capacity, and collections",
        {{&kS0, 6}, {&kS1, 6}, {&kE, 6}, {&kO, 6}, {&kM, 6}, {&kCCS, 6}, {&kYGC, 6}, {&kYGCT, 8}, {&kFGC, 5},
         {&kFGCT, 8}, {&kCGC, 0}, {&kCGCT, 0}, {&kGCT, 8}}},

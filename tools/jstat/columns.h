@@ -40,6 +40,7 @@ struct Report {
   std::string_view option;
   std::string_view help;
   std::vector<Cell> cells;
+  bool isStock = true;  ///< `-options` lists only these, since scripts try each one on any VM.
 };
 
 const std::vector<Report>& reports();

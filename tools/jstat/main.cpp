@@ -94,7 +94,9 @@ int run(const Arguments& arguments) {
     return 0;
   }
   if (arguments.has("-options")) {
-    for (const Report& report : reports()) writeOut(fmt::format("{}\n", report.option));
+    for (const Report& report : reports()) {
+      if (report.isStock) writeOut(fmt::format("{}\n", report.option));
+    }
     return 0;
   }
   auto report =
@@ -130,7 +132,7 @@ int main(int argc, char** argv) {
   }
   command.options.insert(
       command.options.end(),
-      {{.spellings = "-options", .help = "List the reports", .isMode = true},
+      {{.spellings = "-options", .help = "List the reports that work on any VM", .isMode = true},
        {.spellings = "-snap", .help = "Print the java.* counters; with --json, all counters", .isMode = true},
        {.spellings = "-list", .help = "Print the names of the java.* counters", .isMode = true},
        {.spellings = "-v", .help = "With -snap, add each counter's units and variability"},

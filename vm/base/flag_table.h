@@ -22,9 +22,15 @@
   X(Percent, MinRAMPercentage, 50, 0, 100, "The same on a machine with under 250 MB")                                  \
   X(Percent, InitialRAMPercentage, 0, 0, 100, "Default floor of the heap, as a share of memory")                       \
   X(Size, MaxRAM, 0, 0, kNoLimit, "The memory that those shares are taken of")                                         \
+  X(Size, ErgoHeapSizeLimit, 0, 0, kNoLimit, "The most that the default ceiling of the heap may be; 0 is off")         \
   X(Bool, HandlePromotionFailure, true, 0, 1, "Risk a young collection if past promotions would fit in old")           \
   X(Int, SoftRefLRUPolicyMSPerMB, 1000, 0, 1 << 30, "Milliseconds that an unused soft reference lasts per free MB")    \
   X(Bool, DisableExplicitGC, false, 0, 1, "Ignore System.gc()")                                                        \
+  X(Bool, UseGCOverheadLimit, true, 0, 1, "Throw OutOfMemoryError after five futile full collections in a row")        \
+  X(Int, GCTimeLimit, 98, 0, 100, "A futile collection takes at least this share of the time")                         \
+  X(Int, GCHeapFreeLimit, 2, 0, 100, "A futile collection leaves less than this share of the heap free")               \
+  X(Bool, PrintGC, false, 0, 1, "Log as -Xlog:gc does")                                                                \
+  X(Bool, PrintGCDetails, false, 0, 1, "Log as -Xlog:gc* does, to the file of -Xloggc if there is one")                \
   X(Int, CollectEvery, 0, 0, kNoLimit, "Stress: collect at every Nth allocation")                                      \
   X(Bool, VerifyHeap, false, 0, 1, "Check every reference before and after each collection")                           \
                                                                                                                        \
@@ -38,13 +44,22 @@
                                                                                                                        \
   /* Runtime */                                                                                                        \
   X(Int, ThreadStackSize, 1024, 0, 1 << 20, "Stack of a Java thread, in KB (-Xss)")                                    \
+  X(Bool, StackTraceInThrowable, true, 0, 1, "Give exceptions a stack trace")                                          \
   X(Int, MaxJavaStackTraceDepth, 1024, 0, 1 << 30, "Frames kept in an exception's stack trace; 0 is all")              \
   X(Bool, ShowCodeDetailsInExceptionMessages, true, 0, 1, "Say what was null in a NullPointerException")               \
   X(Size, MaxDirectMemorySize, 0, 0, kNoLimit, "Ceiling of direct byte buffers; by default that of the heap")          \
+  X(Int, AutoBoxCacheMax, 127, 0, INT32_MAX, "The largest int that Integer.valueOf caches")                            \
+  X(Bool, MaxFDLimit, true, 0, 1, "Raise the limit on open files as far as allowed")                                   \
   X(Bool, UseContainerSupport, true, 0, 1, "Respect the memory and processor limits of control groups")                \
   X(Int, ActiveProcessorCount, -1, -1, 1 << 20, "Processors to assume, in place of those found")                       \
   X(Bool, IgnoreUnrecognizedVMOptions, false, 0, 1, "Pass over unknown options")                                       \
   X(Bool, PrintFlagsFinal, false, 0, 1, "Print the value of every flag at start")                                      \
+  X(Bool, PrintFlagsInitial, false, 0, 1, "Print the default of every flag, and exit")                                 \
+  X(Bool, PrintCommandLineFlags, false, 0, 1, "Print the flags that were set or chosen at start")                      \
+  X(Bool, PrintVMOptions, false, 0, 1, "Print each -XX: option")                                                       \
+  X(Bool, PrintWarnings, true, 0, 1, "Print warnings about options")                                                   \
+  X(Bool, DisplayVMOutputToStderr, false, 0, 1, "Print flags, thread dumps and failures to start on standard error")   \
+  X(Bool, CreateCoredumpOnCrash, true, 0, 1, "End a crash with SIGABRT, in place of status 1")                         \
   X(Bool, LinkKnownCallSites, true, 0, 1, "Link lambdas, concatenation and record methods without the library")        \
   X(Bool, ReduceSignalUsage, false, 0, 1, "Leave HUP, INT, TERM and QUIT alone (-Xrs)")                                \
                                                                                                                        \
@@ -71,7 +86,7 @@
   X(Int, InlineSmallCode, 3000, 0, 1 << 24, "A method whose compiled code has more bytes is not inlined")              \
   X(Int, InlineNodeBudget, 4000, 1, 1 << 16, "IR nodes after which only small methods are inlined")                    \
   X(Bool, UseOnStackReplacement, true, 0, 1, "Move a running loop into compiled code")                                 \
-  X(Size, ReservedCodeCacheSize, 240 << 20, 2 << 20, 512 << 20, "Ceiling of generated code")                           \
+  X(Size, ReservedCodeCacheSize, 240 << 20, 2 << 20, 2LL << 30, "Ceiling of generated code; 512 MB at most is used")   \
   X(Bool, PrintCompilation, false, 0, 1, "Print a line for each compilation, trap and invalidation")                   \
   X(Text, PrintIR, "", 0, 0, "Print the IR after these passes: names with commas between, or all")                     \
   X(Bool, PrintAssembly, false, 0, 1, "Print the machine code of each compilation")                                    \

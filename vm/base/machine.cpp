@@ -46,13 +46,6 @@ std::optional<uint64_t> readProcessorLimit(const std::string& folder, bool unifi
   return period ? std::optional((*quota + *period - 1) / *period) : std::nullopt;
 }
 
-bool listsController(std::string_view controllers, std::string_view wanted) {
-  while (!controllers.empty()) {
-    if (takeUntil(controllers, ',') == wanted) return true;
-  }
-  return false;
-}
-
 const ControlGroups& ownGroups() {
   static const ControlGroups* groups =
       new ControlGroups(flags.UseContainerSupport ? readSmallFile("/proc/self/cgroup") : "", "/sys/fs/cgroup");
@@ -73,7 +66,7 @@ std::optional<uint64_t> ControlGroups::lowestLimit(std::string_view controller, 
     std::string_view line = takeUntil(lines, '\n');
     takeUntil(line, ':');
     const std::string_view controllers = takeUntil(line, ':');
-    unified = !listsController(controllers, controller);
+    unified = !listsWord(controllers, controller, ',');
     if (!unified || controllers.empty()) path = line;
   }
   if (path.empty()) return std::nullopt;

@@ -19,4 +19,15 @@ inline bool takePrefix(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
+/// Whether `word` is one of those in `list`.
+inline bool listsWord(std::string_view list, std::string_view word, char separator = ' ') {
+  while (!list.empty()) {
+    if (takeUntil(list, separator) == word) return true;
+  }
+  return false;
+}
+
+/// Of an ASCII letter, in any locale.
+constexpr char lowerCaseOf(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
 }  // namespace siphon

@@ -9,6 +9,25 @@
 #include "vm/thread/safepoint.h"
 
 namespace siphon {
+namespace {
+
+FullReason reasonFor(GcCause cause) {
+  switch (cause) {
+    case GcCause::kAllocationFailure:
+      return FullReason::kOldFull;
+    case GcCause::kMetadataThreshold:
+    case GcCause::kMetadataLastDitch:
+      return FullReason::kMetaspace;
+    case GcCause::kSystemGc:
+      return FullReason::kSystemGc;
+    default:
+      return FullReason::kTool;
+  }
+}
+
+size_t roomIn(const Space& space) { return space.maxCapacity() - space.used(); }
+
+}  // namespace
 
 Collector::Collector(HeapClient& client) : client_(client), sizes_(flags, monotonicNanos()), promotion_(flags) {
   publishTenuring();
@@ -22,8 +41,8 @@ int64_t Collector::softLifetimeMillis() const {
   return static_cast<int64_t>((flags.MaxHeapSize - usedAfterLast_) / kMB) * flags.SoftRefLRUPolicyMSPerMB;
 }
 
-int64_t Collector::begin(GcCause cause) {
-  history::beginCollection(cause);
+int64_t Collector::begin(GcCause cause, bool full) {
+  history::beginCollection(cause, full);
   forEachThread([](Thread& thread) { Heap::retireBuffer(thread); });
   MonitorTable::deflateIdle();
   if (flags.VerifyHeap && !hasPromotionFailed_) verifyHeap("before a collection");
@@ -58,7 +77,7 @@ void Collector::recordPromotions(const YoungOutcome& outcome) {
 }
 
 bool Collector::runYoung(GcCause cause) {
-  const int64_t startNanos = begin(cause);
+  const int64_t startNanos = begin(cause, false);
   const size_t oldUsedBefore = generations.old.used();
   const YoungOutcome outcome = collectYoung(promotion_.tenuringThreshold(), softLifetimeMillis());
   hasPromotionFailed_ = outcome.promotionFailed;
@@ -74,16 +93,24 @@ bool Collector::runYoung(GcCause cause) {
 
 void Collector::collectForEden(GcCause cause) {
   const Space& old = generations.old;
-  const bool isSafe =
-      generations.to().isEmpty() && promotion_.mayCollectYoung(generations.youngUsed(), old.maxCapacity() - old.used());
-  if (!isSafe || !runYoung(cause) || old.used() > sizes_.old()) collectFully(cause, false);
+  if (!generations.to().isEmpty() || !promotion_.mayCollectYoung(generations.youngUsed(), roomIn(old))) {
+    runFull(cause, isCrowded_ ? FullReason::kOldFull : FullReason::kGuarantee, false);
+  } else if (!runYoung(cause)) {
+    runFull(cause, FullReason::kPromotionFailure, false);
+  } else if (old.used() > sizes_.old()) {
+    runFull(cause, FullReason::kOldFull, false);
+  }
 }
 
-void Collector::collectFully(GcCause cause, bool thorough) {
-  const int64_t startNanos = begin(cause);
+void Collector::collectFully(GcCause cause, bool thorough) { runFull(cause, reasonFor(cause), thorough); }
+
+void Collector::runFull(GcCause cause, FullReason reason, bool thorough) {
+  const int64_t startNanos = begin(cause, true);
+  history::countFull(reason);
+  thorough |= overheadLimit_.isNear();
   Marks& marks = Marks::get();
   markLiveObjects(marks, thorough ? -1 : softLifetimeMillis());
-  compactLiveObjects(marks, thorough);
+  history::countPromoted(PromotionRule::kFullCollection, compactLiveObjects(marks, thorough));
   hasPromotionFailed_ = false;
 
   bool anyUnitDied = false;
@@ -94,6 +121,11 @@ void Collector::collectFully(GcCause cause, bool thorough) {
   const int64_t endNanos = monotonicNanos();
   sizes_.fullCollected({cause == GcCause::kAllocationFailure ? startNanos : endNanos, endNanos},
                        generations.old.used());
+  if (cause == GcCause::kAllocationFailure) {
+    overheadLimit_.fullCollected({startNanos, endNanos}, roomIn(generations.old) + roomIn(generations.eden));
+  } else {
+    overheadLimit_.forgive();
+  }
   isCrowded_ = generations.youngUsed() != 0;
   if (isCrowded_) sizes_.maximizeYoung();
   end(true);

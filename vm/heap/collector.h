@@ -2,6 +2,7 @@
 
 #include "vm/heap/generations.h"
 #include "vm/heap/heap.h"
+#include "vm/heap/overhead_limit.h"
 #include "vm/heap/promotion_policy.h"
 #include "vm/heap/young_collector.h"
 
@@ -18,6 +19,7 @@ class Collector {
   /// The last collection could not empty the young generation.
   bool isCrowded() const { return isCrowded_; }
   int64_t lastEndNanos() const { return lastEndNanos_; }
+  OverheadLimit& overheadLimit() { return overheadLimit_; }
 
   /// A young collection if that is safe, and a full one if it is not, or fails, or fills old.
   void collectForEden(GcCause cause);
@@ -29,16 +31,18 @@ class Collector {
  private:
   /// Returns whether all that is alive found a place.
   bool runYoung(GcCause cause);
+  void runFull(GcCause cause, FullReason reason, bool thorough);
   void recordPromotions(const YoungOutcome& outcome);
   void publishTenuring() const;
   int64_t softLifetimeMillis() const;
   /// Returns the time.
-  int64_t begin(GcCause cause);
+  int64_t begin(GcCause cause, bool full);
   void end(bool full);
 
   HeapClient& client_;
   SizingPolicy sizes_;
   PromotionPolicy promotion_;
+  OverheadLimit overheadLimit_{flags};
   uint64_t fullCollections_ = 0;
   bool isCrowded_ = false;
   bool hasPromotionFailed_ = false;

@@ -42,7 +42,7 @@ class Compactor {
  public:
   Compactor(Marks& marks, uint32_t* blockTargets, bool thorough)
       : marks_(marks), forward_{marks.live, blockTargets, findDenseEnd(thorough)} {}
-  void run();
+  size_t run();
 
  private:
   WordAddress findDenseEnd(bool thorough) const;
@@ -184,21 +184,23 @@ void Compactor::finish() {
   if (!generations.to().isEmpty()) generations.fromIndex = 1 - generations.fromIndex;
 }
 
-void Compactor::run() {
+size_t Compactor::run() {
   planOld();
+  const WordAddress firstPromoted = newTops_[0];
   planYoung();
   updateRoots();
   clearDenseHoles();
   updateDensePrefix();
   for (const Space* space : spaces_) move(std::max(space->begin(), forward_.denseEnd), space->top());
   finish();
+  return toBytes(newTops_[0] - firstPromoted);
 }
 
 }  // namespace
 
-void compactLiveObjects(Marks& marks, bool thorough) {
+size_t compactLiveObjects(Marks& marks, bool thorough) {
   static auto* blockTargets = static_cast<uint32_t*>(generations.reserveTable(kBlockWords, sizeof(uint32_t)));
-  Compactor(marks, blockTargets, thorough).run();
+  return Compactor(marks, blockTargets, thorough).run();
 }
 
 }  // namespace siphon

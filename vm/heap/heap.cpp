@@ -1,12 +1,15 @@
 #include "vm/heap/heap.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <utility>
 
 #include "vm/base/clock.h"
-#include "vm/base/log.h"
 #include "vm/base/machine.h"
 #include "vm/heap/collector.h"
 #include "vm/heap/critical_sections.h"
+#include "vm/heap/gc_log.h"
 #include "vm/heap/heap_history.h"
 #include "vm/heap/object_scan.h"
 #include "vm/heap/reference_processor.h"
@@ -24,6 +27,7 @@ constexpr int64_t kNanosBetweenRequestedCollections = 200'000;
 constexpr int64_t kStressCollectionsPerFullOne = 8;
 
 constinit Collector* collector = nullptr;
+constinit thread_local bool lastFailureWasOverhead = false;
 
 void stopAndCollect(Thread& thread, const char* reason, FunctionRef<void()> collect) {
   if (!withHeapStopped(thread, reason, collect)) return;
@@ -102,6 +106,15 @@ WordAddress collectAndClaim(size_t words) {
   return 0;
 }
 
+WordAddress collectAndClaimWithinLimit(size_t words) {
+  const WordAddress address = collectAndClaim(words);
+  lastFailureWasOverhead = address != 0 && collector->overheadLimit().isExceeded();
+  if (address != 0 && !lastFailureWasOverhead) return address;
+  collector->overheadLimit().forgive();
+  if (address != 0) (generations.isYoung(refAt(address)) ? generations.eden : generations.old).setTop(address);
+  return 0;
+}
+
 WordAddress claimOrCollect(Thread& thread, size_t words) {
   WordAddress address = claim(words);
   if (address != 0) return address;
@@ -110,7 +123,7 @@ WordAddress claimOrCollect(Thread& thread, size_t words) {
   stopAndCollect(thread, "GenCollectForAllocation", [&] {
     // Another thread may have collected while this one waited for its turn.
     address = claim(words);
-    if (address == 0) address = collectAndClaim(words);
+    if (address == 0) address = collectAndClaimWithinLimit(words);
   });
   return address;
 }
@@ -123,8 +136,7 @@ std::string Heap::initialize(HeapClient& client) {
   if (!generations.reserve(collector->sizes())) {
     return fmt::format("Could not reserve enough space for {}KB object heap", flags.MaxHeapSize / kKB);
   }
-  // Log analysers choose their parser by this line.
-  log(LogTag::kGc, "Using Serial");
+  gc_log::heapCreated();
   return {};
 }
 
@@ -147,6 +159,8 @@ Object* Heap::allocateSlowly(Thread& thread, size_t bytes) {
   }
   return objectAt(address);
 }
+
+bool Heap::failedForOverhead() { return std::exchange(lastFailureWasOverhead, false); }
 
 void Heap::retireBuffer(Thread& thread) {
   // What is left of it stays as a hole of zeros.

@@ -40,6 +40,8 @@ class Heap {
     object->set(Object::kClassOffset, compactAddress(&type));
     return object;
   }
+  /// Whether this thread's last failure to allocate was for the GC overhead limit, and not for lack of room.
+  static bool failedForOverhead();
   /// Before the thread detaches.
   static void retireBuffer(Thread& thread);
 

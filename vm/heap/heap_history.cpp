@@ -6,8 +6,8 @@
 
 #include "vm/base/assert.h"
 #include "vm/base/clock.h"
-#include "vm/base/log.h"
 #include "vm/heap/collection_observer.h"
+#include "vm/heap/gc_log.h"
 #include "vm/heap/generations.h"
 #include "vm/object/metadata_unit.h"
 
@@ -59,31 +59,6 @@ const HeapSnapshot& update() {
   return now;
 }
 
-uint64_t collectionNumber(const HeapSnapshot& before) {
-  return before.youngCollections.count + before.fullCollections.count;
-}
-
-std::string describeChange(const SpaceUsage& before, const SpaceUsage& after) {
-  return fmt::format("{}K({}K)->{}K({}K)", before.used / kKB, before.capacity / kKB, after.used / kKB,
-                     after.capacity / kKB);
-}
-
-void logCollection(const CollectionRecord& record, bool full, int64_t nanos) {
-  const auto& [before, after] = record;
-  const uint64_t number = collectionNumber(before);
-  if (isLogging(LogTag::kGcHeap)) {
-    auto young = [](const HeapSnapshot& heap) {
-      return SpaceUsage{heap.eden.used + heap.from().used, heap.eden.capacity + heap.from().capacity};
-    };
-    log(LogTag::kGcHeap, "GC({}) DefNew: {} Eden: {} From: {}", number, describeChange(young(before), young(after)),
-        describeChange(before.eden, after.eden), describeChange(before.from(), after.from()));
-    log(LogTag::kGcHeap, "GC({}) Tenured: {}", number, describeChange(before.old, after.old));
-  }
-  log(LogTag::kGc, "GC({}) Pause {} ({}) {}M->{}M({}M) {:.3f}ms", number, full ? "Full" : "Young",
-      gcCauseName(after.lastCause), before.used() / kMB, after.used() / kMB, after.capacity() / kMB,
-      static_cast<double>(nanos) / kNanosPerMilli);
-}
-
 }  // namespace
 
 void history::setTenuring(int threshold, size_t desiredSurvivorSize) {
@@ -97,11 +72,13 @@ void history::countPromoted(PromotionRule rule, size_t bytes) {
   past.current.promotedBytes[static_cast<int>(rule)] += bytes;
 }
 
-void history::beginCollection(GcCause cause) {
-  std::lock_guard lock(past.mutex);
+void history::beginCollection(GcCause cause, bool full) {
+  std::unique_lock lock(past.mutex);
   past.before = update();
   past.current.currentCause = cause;
   past.startNanos = monotonicNanos();
+  lock.unlock();
+  gc_log::collectionStarted(past.before, cause, full);
 }
 
 void history::endCollection(bool full) {
@@ -110,28 +87,21 @@ void history::endCollection(bool full) {
   totals.count++;
   totals.lastStartNanos = past.startNanos;
   totals.lastEndNanos = monotonicNanos();
-  const int64_t nanos = totals.lastEndNanos - totals.lastStartNanos;
-  totals.nanos += nanos;
+  totals.nanos += totals.lastEndNanos - totals.lastStartNanos;
   past.current.lastCause = std::exchange(past.current.currentCause, GcCause::kNone);
   CollectionRecord& record = full ? past.lastFull : past.lastYoung;
   record = {past.before, update()};
   lock.unlock();
   if (const auto observer = collectionObserver.load()) observer(record, full);
-  logCollection(record, full, nanos);
+  gc_log::collectionEnded(record, full);
 }
 
-void history::logAges(const AgeTable& ages) {
-  if (!isLogging(LogTag::kGcAge)) return;
-  const uint64_t number = collectionNumber(past.before);
-  log(LogTag::kGcAge, "GC({}) Desired survivor size {} bytes, new threshold {} (max threshold {})", number,
-      past.current.desiredSurvivorSize, past.current.tenuringThreshold, flags.MaxTenuringThreshold);
-  size_t total = 0;
-  for (size_t age = 1; age < ages.size(); age++) {
-    total += ages[age];
-    if (ages[age] != 0)
-      log(LogTag::kGcAge, "GC({}) - age {:3}: {:10} bytes, {:10} total", number, age, ages[age], total);
-  }
+void history::countFull(FullReason reason) {
+  std::lock_guard lock(past.mutex);
+  past.current.fullCollectionsBy[static_cast<int>(reason)]++;
 }
+
+void history::logAges(const AgeTable& ages) { gc_log::agesCounted(ages, past.current); }
 
 void history::tellListeners() {
   for (auto listener : past.listeners) listener();

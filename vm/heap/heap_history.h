@@ -13,9 +13,10 @@ void setTenuring(int threshold, size_t desiredSurvivorSize);
 void countPromoted(PromotionRule rule, size_t bytes);
 
 /// Between these two the spaces may change in any way: snapshots show the state before.
-void beginCollection(GcCause cause);
+void beginCollection(GcCause cause, bool full);
 void endCollection(bool full);
 /// Before endCollection().
+void countFull(FullReason reason);
 void logAges(const AgeTable& ages);
 
 /// Once other threads run again.

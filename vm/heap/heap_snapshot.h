@@ -18,7 +18,10 @@ enum class GcCause : uint8_t {
 };
 
 /// Why an object went to the old generation.
-enum class PromotionRule : uint8_t { kAge, kDynamicAge, kOverflow, kPretenured, kCount };
+enum class PromotionRule : uint8_t { kAge, kDynamicAge, kOverflow, kPretenured, kFullCollection, kCount };
+
+/// Why a collection was a full one. GcCause::kAllocationFailure stands for any of the first three.
+enum class FullReason : uint8_t { kOldFull, kGuarantee, kPromotionFailure, kMetaspace, kSystemGc, kTool, kCount };
 
 /// kSurvivor is the survivor space that holds objects.
 enum class MemoryPool : uint8_t { kEden, kSurvivor, kOld, kMetaspace, kClassSpace, kCount };
@@ -61,6 +64,8 @@ struct HeapSnapshot {
   uint64_t desiredSurvivorSize = 0;
   /// Since the start, by PromotionRule.
   uint64_t promotedBytes[static_cast<int>(PromotionRule::kCount)] = {};
+  /// Since the start, by FullReason.
+  uint64_t fullCollectionsBy[static_cast<int>(FullReason::kCount)] = {};
 
   const SpaceUsage& pool(MemoryPool which) const;
 

@@ -32,6 +32,7 @@ uint64_t percentOf(uint64_t bytes, double percent) {
 uint64_t defaultCeiling(const Flags& settings, uint64_t memory) {
   uint64_t share = percentOf(memory, settings.MinRAMPercentage);
   if (share >= kSmallMachineHeap) share = std::max(percentOf(memory, settings.MaxRAMPercentage), kSmallMachineHeap);
+  if (settings.ErgoHeapSizeLimit != 0) share = std::min(share, settings.ErgoHeapSizeLimit);
   uint64_t generations = std::max(settings.NewSize, settings.MaxNewSize) + std::max(settings.OldSize, kHeapAlignment);
   return std::max({std::min(share, kLargestHeap), settings.InitialHeapSize, generations});
 }

@@ -11,10 +11,14 @@
 namespace siphon {
 namespace {
 
+Thrown throwHeapExhausted(Thread& thread) {
+  return throwOutOfMemory(thread, Heap::failedForOverhead() ? Exhausted::kGcOverhead : Exhausted::kHeap);
+}
+
 Result<Object*> allocate(Thread& thread, Class& type, size_t bytes) {
   Object* object = Heap::allocate(thread, type, bytes);
   if (object == nullptr) [[unlikely]]
-    return throwOutOfMemory(thread, Exhausted::kHeap);
+    return throwHeapExhausted(thread);
   return object;
 }
 
@@ -56,7 +60,7 @@ Result<Array*> newArray(Thread& thread, Class& arrayClass, int32_t length) {
   if (length < 0) return throwNegativeLength(thread, length);
   if (length > Array::kMaxLength) return throwOutOfMemory(thread, Exhausted::kArraySize);
   if (Array* array = newArrayOrNull(thread, arrayClass, length)) return array;
-  return throwOutOfMemory(thread, Exhausted::kHeap);
+  return throwHeapExhausted(thread);
 }
 
 Result<Array*> newPrimitiveArray(Thread& thread, BasicType element, int32_t length) {

@@ -126,6 +126,7 @@ void fillInBacktrace(Thread& thread, Handle<> throwable) {
   throwable->setObject(offsets.Throwable_backtrace, nullptr);
   throwable->setObject(offsets.Throwable_stackTrace, nullptr);
   throwable->set<int32_t>(offsets.Throwable_depth, 0);
+  if (!flags.StackTraceInThrowable) return;
   const Recording recording(thread, *throwable->type(),
                             flags.MaxJavaStackTraceDepth == 0 ? SIZE_MAX : flags.MaxJavaStackTraceDepth);
   const HandleScope scope(thread);

@@ -85,7 +85,8 @@ void recordSafepoint() {
   statistics.safepoints++;
   statistics.safepointNanos += total;
   log(LogTag::kSafepoint,
-      "Safepoint \"{}\", Time since last: {} ns, Reaching safepoint: {} ns, At safepoint: {} ns, Total: {} ns",
+      "Safepoint \"{}\", Time since last: {} ns, Reaching safepoint: {} ns, Cleanup: 0 ns, At safepoint: {} ns, "
+      "Total: {} ns",
       safepoints.reason, safepoints.requestNanos - std::max(safepoints.lastEndNanos, statistics.startNanos),
       safepoints.stoppedNanos - safepoints.requestNanos, now - safepoints.stoppedNanos, total);
   safepoints.lastEndNanos = now;

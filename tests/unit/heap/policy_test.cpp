@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "vm/base/clock.h"
+#include "vm/heap/overhead_limit.h"
 #include "vm/heap/promotion_policy.h"
 #include "vm/heap/sizing_policy.h"
 
@@ -117,6 +118,27 @@ TEST(Promotion, NothingIsRiskedWithoutHandlePromotionFailure) {
   const Flags settings{.HandlePromotionFailure = false};
   EXPECT_FALSE(PromotionPolicy(settings).mayCollectYoung(1000, 999));
   EXPECT_TRUE(PromotionPolicy(settings).mayCollectYoung(1000, 1000));
+}
+
+TEST(Overhead, FiveFutileCollectionsInARowExceedTheLimit) {
+  const Flags settings{.MaxHeapSize = 1000};
+  OverheadLimit limit(settings);
+  auto collect = [&, now = int64_t{0}](int count, int64_t percentOfTime, size_t room) mutable {
+    for (int i = 0; i < count; i++) {
+      now += 100;
+      limit.fullCollected({now - percentOfTime, now}, room);
+    }
+  };
+  collect(9, 97, 0);
+  EXPECT_FALSE(limit.isNear());
+  collect(4, 98, 19);
+  collect(1, 100, 20);
+  EXPECT_FALSE(limit.isNear());
+  collect(4, 98, 19);
+  EXPECT_TRUE(limit.isNear());
+  EXPECT_FALSE(limit.isExceeded());
+  collect(1, 98, 19);
+  EXPECT_TRUE(limit.isExceeded());
 }
 
 }  // namespace

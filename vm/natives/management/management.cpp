@@ -131,9 +131,9 @@ jint getLongAttributes(JNIEnv* env, jobject collector, const LongAttribute* attr
 jboolean getBoolAttribute(JNIEnv* /*env*/, BoolAttribute attribute) {
   switch (attribute) {
     case BoolAttribute::kVerboseGc:
-      return isLogging(LogTag::kGc);
+      return isVerbose(LogTag::kGc);
     case BoolAttribute::kVerboseClass:
-      return isLogging(LogTag::kClassLoad);
+      return isVerbose(LogTag::kClassLoad);
     case BoolAttribute::kThreadContention:
       return thread_beans::monitorContention;
     case BoolAttribute::kThreadCpuTime:
@@ -150,10 +150,10 @@ jboolean setBoolAttribute(JNIEnv* env, BoolAttribute attribute, jboolean value) 
   const bool on = value != 0;
   switch (attribute) {
     case BoolAttribute::kVerboseGc:
-      enabledLogTags[static_cast<size_t>(LogTag::kGc)] = on;
+      setVerbose(LogTag::kGc, on);
       break;
     case BoolAttribute::kVerboseClass:
-      for (LogTag tag : {LogTag::kClassLoad, LogTag::kClassUnload}) enabledLogTags[static_cast<size_t>(tag)] = on;
+      for (LogTag tag : {LogTag::kClassLoad, LogTag::kClassUnload}) setVerbose(tag, on);
       break;
     case BoolAttribute::kThreadContention:
       thread_beans::monitorContention = on;

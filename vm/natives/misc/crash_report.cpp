@@ -13,6 +13,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "vm/base/flags.h"
 #include "vm/code/compiled_method.h"
 #include "vm/codegen/instruction_length.h"
 #include "vm/object/class.h"
@@ -197,6 +198,7 @@ void sayNativeFrames(const Fault& fault) {
     if (!runRecovering(/*anySignal=*/true, [&] { part(fault); })) say("  (the rest cannot be read)\n");
   }
   runRecovering(/*anySignal=*/true, [] { runVmExitActions(); });
+  if (!flags.CreateCoredumpOnCrash) _exit(1);
   std::signal(SIGABRT, SIG_DFL);
   std::abort();
 }
