@@ -8,7 +8,7 @@
 //
 //   roots:   count, slot...
 //   scope:   caller, method, bci, values (locals), values (stack), values (locks), count, object...
-//   object:  class, length, count, (offset, type, value)...
+//   object:  class, length, value (box cache), count, (offset, type, value)...
 //   values:  count, value...
 //   value:   payload << 5 | width << 3 | kind; a constant's payload follows as a number of its own
 namespace siphon {
@@ -79,6 +79,7 @@ class Decoder {
     for (VirtualObject& object : objects) {
       object.type = pointer<Class>();
       object.length = static_cast<int32_t>(number());
+      object.boxCache = value();
       object.stores.resize(number());
       for (VirtualObject::Store& store : object.stores) {
         store = {static_cast<uint32_t>(number()), static_cast<BasicType>(number()), value()};
@@ -127,6 +128,7 @@ uint32_t SafepointWriter::addScope(uint32_t caller, const Scope& scope, std::spa
   for (const VirtualObject& object : objects) {
     out.number(compactAddress(object.type));
     out.number(object.length);
+    out.value(object.boxCache);
     out.number(object.stores.size());
     for (const VirtualObject::Store& store : object.stores) {
       out.number(store.offset);

@@ -42,6 +42,7 @@ struct Scope {
 
 /// An allocation that the compiler removed. Deoptimisation makes it, and locks it once for each mention in `locks`.
 struct VirtualObject {
+  static constexpr int kFirstCachedBox = -128;
   struct Store {
     uint32_t offset;
     BasicType type;
@@ -51,6 +52,8 @@ struct VirtualObject {
   Class* type = nullptr;
   int32_t length = 0;  // For an array.
   std::vector<Store> stores;
+  /// For an Integer or Long from valueOf(): the array of shared boxes, which starts at kFirstCachedBox.
+  ValueLocation boxCache = {};
 };
 
 /// Every scope but the innermost is in the middle of the invoke at its bci, with the arguments gone from its stack.

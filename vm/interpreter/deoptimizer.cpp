@@ -75,11 +75,26 @@ class Deoptimizer {
     return frame_.read(location);
   }
 
+  /// Storing its own value in it again does no harm.
+  Object* sharedBox(const VirtualObject& object) const {
+    const auto* cache = static_cast<ObjectArray*>(read(object.boxCache).asObject());
+    if (cache == nullptr) return nullptr;
+    int64_t number = 0;
+    for (const VirtualObject::Store& store : object.stores) {
+      number = store.type == BasicType::kLong ? read(store.value).asLong() : read(store.value).asInt();
+    }
+    uint64_t index = number - VirtualObject::kFirstCachedBox;
+    return index < static_cast<uint64_t>(cache->length()) ? cache->at(static_cast<int32_t>(index)) : nullptr;
+  }
+
   Result<void> makeVirtualObjects() {
     for (const VirtualObject& object : state_.objects) {
       Class& type = *object.type;
-      Object* made =
-          type.isArray() ? SIPHON_TRY(newArray(thread_, type, object.length)) : SIPHON_TRY(newInstance(thread_, type));
+      Object* made = sharedBox(object);
+      if (made == nullptr) {
+        made = type.isArray() ? SIPHON_TRY(newArray(thread_, type, object.length))
+                              : SIPHON_TRY(newInstance(thread_, type));
+      }
       objects_.push_back(thread_.handle(made));
     }
     for (size_t i = 0; i < objects_.size(); i++) {

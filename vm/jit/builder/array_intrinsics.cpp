@@ -1,13 +1,12 @@
 #include <array>
 
 #include "vm/jit/builder/intrinsics.h"
-#include "vm/jit/leaf_routines.h"
+#include "vm/jit/routines/arrays.h"
 #include "vm/object/mirror.h"
 
 namespace siphon::jit {
 namespace {
 
-constexpr std::string_view kLatin1 = "java/lang/StringLatin1";
 constexpr std::string_view kUtf16 = "java/lang/StringUTF16";
 
 /// The class of the array, if its elements' type is known.
@@ -16,16 +15,16 @@ Class* arrayTypeOf(const IntrinsicCall& call, const Node* array) {
   return type != nullptr && type->isArray() ? type : nullptr;
 }
 
-Node* copyElements(IntrinsicCall& call, Arguments arguments) {
+void copyElements(IntrinsicCall& call, Arguments arguments) {
   const Class* from = arrayTypeOf(call, arguments[0]);
   bool areSamePrimitive =
       from != nullptr && from->objectKind == ObjectKind::kPrimitiveArray && from == arrayTypeOf(call, arguments[2]);
-  return call.callLeaf(Op::kCallLeaf, areSamePrimitive ? leaf::primitiveCopy(from->elementShift) : leaf::copyArray,
-                       Type::kInt, arguments);
+  call.callRoutine(Op::kCallLeaf, areSamePrimitive ? routines::primitiveCopy(from->elementShift) : routines::copyArray,
+                   arguments);
 }
 
 bool arrayCopy(IntrinsicCall& call) {
-  call.require({Cond::kNotEqual, copyElements(call, call.arguments()), call.graph.intConstant(0)});
+  copyElements(call, call.arguments());
   return true;
 }
 
@@ -78,15 +77,6 @@ bool accessChar(IntrinsicCall& call) {
   return call.returns(call.out.add(node));
 }
 
-/// The routine takes the method's arguments, and refuses those that it leaves to the method.
-template <auto kRoutine, Op kOp = Op::kCallPure>
-bool routine(IntrinsicCall& call) {
-  Node* result = call.callLeaf(kOp, kRoutine, Type::kInt, call.arguments());
-  call.require({Cond::kNotEqual, result, call.graph.intConstant(leaf::kRefused)});
-  if (call.row.descriptor.ends_with('Z')) result = call.out.narrow(result, BasicType::kBoolean);
-  return call.returns(result);
-}
-
 }  // namespace
 
 void addArrayIntrinsics(IntrinsicTable& table) {
@@ -100,17 +90,6 @@ void addArrayIntrinsics(IntrinsicTable& table) {
                    {kPreconditions, "checkIndex", "(JJLjava/util/function/BiFunction;)J", checkIndex},
                    {kUtf16, "getChar", "([BI)C", accessChar},
                    {kUtf16, "putChar", "([BII)V", accessChar},
-                   {kUtf16, "equals", "([B[B)Z", routine<leaf::bytesEqual>},
-                   {kUtf16, "compress", "([CI[BII)I", routine<leaf::compressChars, Op::kCallLeaf>},
-                   {kLatin1, "equals", "([B[B)Z", routine<leaf::bytesEqual>},
-                   {kLatin1, "compareTo", "([B[B)I", routine<leaf::compareLatin1>},
-                   {kLatin1, "hashCode", "([B)I", routine<leaf::hashLatin1>},
-                   {kLatin1, "indexOfChar", "([BII)I", routine<leaf::indexOfByte>},
-                   {kLatin1, "indexOf", "([BI[BII)I", routine<leaf::indexOfBytes>},
-                   {kLatin1, "inflate", "([BI[CII)V", routine<leaf::inflateBytes, Op::kCallLeaf>},
-                   {"java/lang/StringCoding", "hasNegatives", "([BII)Z", routine<leaf::hasNegatives>},
-                   {"jdk/internal/util/ArraysSupport", "vectorizedMismatch",
-                    "(Ljava/lang/Object;JLjava/lang/Object;JII)I", routine<leaf::mismatch>},
                });
 }
 

@@ -31,6 +31,7 @@ const IntrinsicTable& intrinsicTable() {
     addMathIntrinsics(*rows);
     addObjectIntrinsics(*rows);
     addArrayIntrinsics(*rows);
+    addRoutineIntrinsics(*rows);
     addUnsafeIntrinsics(*rows);
     return rows;
   }();

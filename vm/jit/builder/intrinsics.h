@@ -3,6 +3,7 @@
 #include <string>
 
 #include "vm/jit/builder/parser.h"
+#include "vm/jit/routines/routine.h"
 
 // Library methods that the builder writes itself. Each file of them adds its rows to the one table.
 namespace siphon::jit {
@@ -27,6 +28,7 @@ using IntrinsicTable = std::vector<Intrinsic>;
 void addMathIntrinsics(IntrinsicTable& table);
 void addObjectIntrinsics(IntrinsicTable& table);
 void addArrayIntrinsics(IntrinsicTable& table);
+void addRoutineIntrinsics(IntrinsicTable& table);
 void addUnsafeIntrinsics(IntrinsicTable& table);
 const IntrinsicTable& intrinsicTable();
 
@@ -48,13 +50,21 @@ class IntrinsicCall {
   void require(const Condition& condition, float failureProbability = 0);
   void requireNotNull(Node* reference) { require({Cond::kNotEqual, reference, graph.nullConstant()}); }
 
-  /// Calls a routine of leaf_routines.h.
+  /// Calls a C function that neither collects nor throws.
   template <typename Function>
   Node* callLeaf(Op op, Function* function, Type result, Arguments inputs) {
     Node* call = graph.newNode(op, result, inputs);
     call->subject = reinterpret_cast<const void*>(function);
     return out.add(call);
   }
+  /// Calls one of routines/, and requires that it does not refuse.
+  template <typename Function>
+  Node* callRoutine(Op op, Function* routine, Arguments inputs) {
+    Node* result = callLeaf(op, routine, Type::kInt, inputs);
+    require({Cond::kNotEqual, result, graph.intConstant(routines::kRefused)});
+    return result;
+  }
+  State* stateBefore() { return parser_.stateBefore(); }
   Node* allocate(Node* type, BasicType element = BasicType::kInvalid, Node* length = nullptr) {
     return parser_.allocate(type, element, length);
   }

@@ -1,5 +1,3 @@
-#include <dlfcn.h>
-
 #include "vm/jit/builder/intrinsics.h"
 
 namespace siphon::jit {
@@ -33,9 +31,7 @@ bool integerAbs(IntrinsicCall& call) {
 
 /// The library's own C function, which uses neither its JNIEnv nor its class, so results equal the interpreter's.
 bool strictMath(IntrinsicCall& call) {
-  void* library = dlopen("libjava.so", RTLD_LAZY | RTLD_NOLOAD);
-  void* function =
-      library != nullptr ? dlsym(library, ("Java_java_lang_StrictMath_" + call.row.name).c_str()) : nullptr;
+  void* function = routines::findInLibrary<void>("libjava.so", ("Java_java_lang_StrictMath_" + call.row.name).c_str());
   return function != nullptr && call.returns(call.callLeaf(Op::kCallPure, function, Type::kDouble, call.arguments()));
 }
 

@@ -1,6 +1,7 @@
+#include "vm/base/clock.h"
 #include "vm/jit/builder/intrinsics.h"
-#include "vm/jit/leaf_routines.h"
 #include "vm/object/mirror.h"
+#include "vm/runtime/loader/class_loading.h"
 
 namespace siphon::jit {
 namespace {
@@ -97,6 +98,24 @@ bool refersTo(IntrinsicCall& call) {
   return returnsWhether(call, Cond::kEqual, referent, call.argument(1));
 }
 
+/// Integer.valueOf() and Long.valueOf(), once their cache exists.
+bool box(IntrinsicCall& call) {
+  std::string name(call.row.className);
+  Class* holder = findLoadedClass(bootLoader(), name + "$" + name.substr(name.rfind('/') + 1) + "Cache");
+  const Field* cache =
+      holder != nullptr && holder->isInitialized() ? holder->findField("cache", "[L" + name + ";") : nullptr;
+  if (cache == nullptr) return false;
+  auto* boxes = holder->mirror()->getObject<ObjectArray>(cache->offset);
+  Class& type = *boxes->type()->component;
+  Node* node = call.graph.newNode(Op::kBox, Type::kRef,
+                                  {call.graph.classConstant(type), call.argument(0), call.graph.objectConstant(boxes)});
+  node->subject = type.findField("value", call.row.descriptor.substr(1, 1));
+  node->immediate = boxes->length();
+  node->state = call.stateBefore();
+  node->refType = {&type, true, true};
+  return call.returns(call.out.add(node));
+}
+
 bool firstArgument(IntrinsicCall& call) { return call.returns(call.argument(0)); }
 
 bool isCompileConstant(IntrinsicCall& call) {
@@ -112,9 +131,11 @@ void addObjectIntrinsics(IntrinsicTable& table) {
                    {kObject, "getClass", "()Ljava/lang/Class;", getClass},
                    {kObject, "hashCode", "()I", identityHash},
                    {kSystem, "identityHashCode", "(Ljava/lang/Object;)I", identityHash},
-                   {kSystem, "nanoTime", "()J", readClock<leaf::nanoTime>},
-                   {kSystem, "currentTimeMillis", "()J", readClock<leaf::currentTimeMillis>},
+                   {kSystem, "nanoTime", "()J", readClock<monotonicNanos>},
+                   {kSystem, "currentTimeMillis", "()J", readClock<wallClockMillis>},
                    {"java/lang/Thread", "currentThread", "()Ljava/lang/Thread;", currentThread},
+                   {"java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;", box},
+                   {"java/lang/Long", "valueOf", "(J)Ljava/lang/Long;", box},
                    {kClass, "isInstance", "(Ljava/lang/Object;)Z", isInstance},
                    {kClass, "cast", "(Ljava/lang/Object;)Ljava/lang/Object;", cast},
                    {kClass, "isAssignableFrom", "(Ljava/lang/Class;)Z", isAssignableFrom},

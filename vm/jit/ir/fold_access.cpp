@@ -17,6 +17,7 @@ Array* constantArray(const Writer& out, const Node* node) {
 
 Node* foldField(Writer& out, Node* node) {
   const auto& field = node->subjectAs<Field>();
+  if (node->input(0)->op == Op::kBox && node->input(0)->subject == &field) return node->input(0)->input(1);
   Object* object = constantObject(out, node->input(0));
   if (object == nullptr) return nullptr;
   if (field.holder == known(KnownClass::kCallSite) && field.offset == offsets.CallSite_target &&

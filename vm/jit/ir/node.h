@@ -89,6 +89,8 @@ struct Shape {
   Class* type;
   int32_t length;
   Vector<Slot> slots;
+  /// For a Box, its cache.
+  Node* boxCache = nullptr;
 };
 
 /// The contents of a VirtualObject where one node's state names it.

@@ -10,6 +10,7 @@ namespace {
 constexpr int64_t kMaxArrayLength = 32;
 
 bool isCandidate(const Node* node) {
+  if (node->op == Op::kBox) return true;
   if ((node->op != Op::kNewInstance && node->op != Op::kNewArray) || !node->input(0)->isConstant()) return false;
   if (node->op == Op::kNewInstance) return node->input(0)->asClass().objectKind == ObjectKind::kInstance;
   return node->input(1)->range.isWithin({0, kMaxArrayLength}) && node->input(1)->isConstant();
@@ -89,8 +90,12 @@ class ScalarReplacement {
         for (size_t i = 0; i < node->inputs.size(); i++) noteUse(node, i);
         if (!isCandidate(node)) continue;
         auto length = static_cast<int32_t>(node->op == Op::kNewArray ? node->input(1)->immediate : 0);
-        objects_.push_back(objectOfNode_[node->id] =
-                               make<Replaced>(node, Shape{&node->input(0)->asClass(), length, {}}));
+        Shape shape{&node->input(0)->asClass(), length, {}};
+        if (node->op == Op::kBox) {
+          shape.slots.push_back({node->subjectAs<Field>().offset, node->subjectAs<Field>().type});
+          shape.boxCache = node->input(2);
+        }
+        objects_.push_back(objectOfNode_[node->id] = make<Replaced>(node, shape));
       }
     }
     for (Block* block : graph_.blocks) {
@@ -107,9 +112,12 @@ class ScalarReplacement {
 
   void noteUse(Node* user, size_t index) {
     Replaced* object = objectOf(user->input(index));
-    if (object == nullptr || user->op == Op::kLock || user->op == Op::kUnlock) return;
-    if (user->has(kTests) && index < 2 && user->cond <= Cond::kNotEqual) return;
-    if (index == 0 && slotOf(user, object->node)) {
+    if (object == nullptr) return;
+    // A box may be shared, so it has an identity that only the real one can show.
+    bool isOwn = object->node->op != Op::kBox;
+    if (isOwn && (user->op == Op::kLock || user->op == Op::kUnlock)) return;
+    if (isOwn && user->has(kTests) && index < 2 && user->cond <= Cond::kNotEqual) return;
+    if (index == 0 && slotOf(user, object->node) && (isOwn || user->has(kReads))) {
       object->indexOf(user);
       if (user->has(kWrites)) object->stores.push_back(user);
     } else {
@@ -154,7 +162,9 @@ class ScalarReplacement {
   bool absorb(Node* node, Vector<Node*>& values) {
     if (Replaced* object = objectOf(node)) {
       size_t index = object->firstIndex;
-      for (Shape::Slot slot : object->shape.slots) values[index++] = graph_.constant(typeOf(slot.type), 0);
+      for (Shape::Slot slot : object->shape.slots) {
+        values[index++] = node->op == Op::kBox ? node->input(1) : graph_.constant(typeOf(slot.type), 0);
+      }
       return true;
     }
     if (node->has(kTests) && (objectOf(node->input(0)) != nullptr || objectOf(node->input(1)) != nullptr)) {

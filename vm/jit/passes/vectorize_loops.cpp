@@ -147,8 +147,11 @@ class Vectorizer {
       if (node->op == Op::kLoadElement || node->op == Op::kStoreElement) {
         Access& access = accesses_.emplace_back(Access{node});
         // The chars of a byte array overlap its bytes in ways that the check of offsets does not see.
-        if (loop_.defines(access.array()) || node->alias != aliasOfElements(node->access)) return false;
-        if (!splitIndex(node->input(1), access)) return false;
+        auto differsInSize = [=](const Access& other) {
+          return other.node->alias == node->alias && other.node->access != node->access;
+        };
+        if (std::any_of(accesses_.begin(), accesses_.end(), differsInSize)) return false;
+        if (loop_.defines(access.array()) || !splitIndex(node->input(1), access)) return false;
       } else if (!node->has(kPure) || !hasVectorForm(node)) {
         return false;
       }

@@ -161,6 +161,8 @@ void Generator::emitNode(const Node* node) {
     case Op::kNewInstance:
     case Op::kNewArray:
       return emitAllocation();
+    case Op::kBox:
+      return emitBox();
     case Op::kLock:
     case Op::kUnlock:
     case Op::kPoll: {
@@ -242,6 +244,7 @@ void Generator::emitSlowPaths() {
         break;
       case Op::kNewInstance:
       case Op::kNewArray:
+      case Op::kBox:
         emitRuntimeCall(node_->op == Op::kNewArray ? runtime::newArray : runtime::newInstance);
         mov(resultGp(), x86::r10d);
         break;

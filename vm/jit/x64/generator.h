@@ -94,6 +94,7 @@ class Generator : public MacroAssembler {
   void emitStore();
   void emitAtomic();
   void emitAllocation();
+  void emitBox();
 
   // calls.cpp
   void emitJavaCall();

@@ -39,6 +39,8 @@ bool takesImmediate(const Node* user, size_t index) {
     case Op::kNewInstance:
     case Op::kNewArray:
       return user->input(0)->isConstant();
+    case Op::kBox:
+      return index != 1;
     case Op::kReturn:
       return true;
     default:

@@ -92,6 +92,25 @@ void Generator::emitAtomic() {
   if (type == Type::kRef) markCard(address);
 }
 
+void Generator::emitBox() {
+  Label fresh = newLabel();
+  Label allocated = newLabel();
+  Label done = newLabel();
+  x86::Gp index = gp(kScratchRegister, node_->input(1)->type);
+  lea(index, x86::ptr(reg64(input(1).gpr()), -VirtualObject::kFirstCachedBox));
+  cmp(index, node_->immediate);
+  short_().jae(fresh);
+  moveConstant(node_->input(2), kSecondScratchRegister);
+  shl(x86::r11, kRefShift);
+  mov(resultGp(), x86::dword_ptr(x86::r11, x86::r10, 2, Array::kDataOffset));
+  short_().jmp(done);
+  bind(fresh);
+  allocateInstance(result().gpr(), classOperand(0), slowPath(allocated));
+  bind(allocated);
+  mov(objectField(result().gpr(), static_cast<int32_t>(node_->subjectAs<Field>().offset), index.size()), inputGp(1));
+  bind(done);
+}
+
 void Generator::emitAllocation() {
   Label done = newLabel();
   Label slow = slowPath(done);

@@ -1,0 +1,122 @@
+// Library methods that compiled code replaces by C routines: strings, checksums, hashes, ciphers, big numbers, boxes.
+// flags: -Xbatch -XX:CompileThreshold=200
+import java.math.BigInteger;
+import java.nio.CharBuffer;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.zip.Adler32;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
+import java.util.zip.Checksum;
+import javax.crypto.Cipher;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.IvParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+
+public class LibraryRoutines {
+    interface Trial {
+        Object run(Random random) throws Exception;
+    }
+
+    static void check(String label, int rounds, Trial trial) {
+        Random random = new Random(label.hashCode());
+        long sum = 0;
+        for (int round = 0; round < rounds; round++) {
+            sum = sum * 31 + Arrays.deepHashCode(new Object[] {Check.outcome(() -> trial.run(random))});
+        }
+        Check.print(label, sum);
+    }
+
+    /** From few letters, so that searches find something; some texts are not ASCII, and some not Latin-1. */
+    static String text(Random random, int longest) {
+        String alphabet = List.of("ab", "aaab", "aaaaaaaaaaaaaaaaaaaab\u00e9", "aaaaaaaaaaaab\u0161\u6161").get(random.nextInt(4));
+        char[] chars = new char[random.nextInt(longest)];
+        for (int i = 0; i < chars.length; i++) chars[i] = alphabet.charAt(random.nextInt(alphabet.length()));
+        return new String(chars);
+    }
+
+    static byte[] bytes(Random random, int length) {
+        byte[] bytes = new byte[length];
+        random.nextBytes(bytes);
+        return bytes;
+    }
+
+    static BigInteger number(Random random, int bits) {
+        BigInteger number = new BigInteger(1 + random.nextInt(bits), random);
+        return random.nextInt(5) == 0 ? BigInteger.ONE.shiftLeft(number.bitLength() + 32 & -32).subtract(BigInteger.ONE) : number;
+    }
+
+    /** The boxes exist only for the rare branch, which compiled code leaves to the interpreter. */
+    static int boxes(int value, boolean rare) {
+        Integer small = value;
+        Long wide = (long) value << (value & 32);
+        if (rare) {
+            return (small == Integer.valueOf(value) ? 1 : 0) + (wide == Long.valueOf(wide.longValue()) ? 2 : 0) + 4 * small;
+        }
+        return small + wide.hashCode();
+    }
+
+    public static void main(String[] args) {
+        check("searches", 8000, random -> {
+            String text = text(random, 70);
+            String wanted = text(random, 7);
+            int from = random.nextInt(80) - 5;
+            return Check.all(text.indexOf(wanted), text.indexOf(wanted, from), text.indexOf("b\u0161\u00e9\u6161c".charAt(from & 3), from),
+                    new StringBuilder(text).indexOf(wanted, from));
+        });
+        check("comparisons", 8000, random -> {
+            String start = text(random, 50);
+            String first = start + text(random, 3);
+            String second = start + text(random, 3);
+            return Check.all(first.compareTo(second), first.equals(second), first.hashCode(),
+                    Arrays.mismatch(first.toCharArray(), second.toCharArray()));
+        });
+        List<Charset> charsets = List.of(StandardCharsets.UTF_8, StandardCharsets.ISO_8859_1, StandardCharsets.US_ASCII);
+        check("encodings", 8000, random -> {
+            String text = text(random, 50);
+            Charset charset = charsets.get(random.nextInt(3));
+            byte[] encoded = text.getBytes(charset);
+            return Check.all(encoded, new String(encoded, charset), charset.encode(CharBuffer.wrap(text.toCharArray())).hashCode(),
+                    new StringBuilder(text).append(text(random, 30)).substring(text.length() / 2));
+        });
+        check("fills", 4000, random -> {
+            byte[] bytes = new byte[40];
+            Arrays.fill(bytes, (byte) random.nextInt());
+            Arrays.fill(bytes, random.nextInt(30) - 1, random.nextInt(43), (byte) random.nextInt());
+            return bytes;
+        });
+        check("checksums", 4000, random -> {
+            Checksum sum = List.of(new CRC32(), new Adler32(), new CRC32C()).get(random.nextInt(3));
+            byte[] bytes = bytes(random, 200);
+            sum.update(bytes);
+            sum.update(bytes, random.nextInt(100), random.nextInt(105));
+            return sum.getValue();
+        });
+        List<String> hashes = List.of("MD5", "SHA-1", "SHA-224", "SHA-256", "SHA-384", "SHA-512");
+        check("hashes", 3000, random -> MessageDigest.getInstance(hashes.get(random.nextInt(6))).digest(bytes(random, random.nextInt(400))));
+        check("ciphers", 1000, random -> {
+            boolean isGcm = random.nextBoolean();
+            Cipher cipher = Cipher.getInstance(isGcm ? "AES/GCM/NoPadding" : "AES/CBC/PKCS5Padding");
+            var key = new SecretKeySpec(bytes(random, 16 + 8 * random.nextInt(3)), "AES");
+            var parameters = isGcm ? new GCMParameterSpec(128, bytes(random, 12)) : new IvParameterSpec(bytes(random, 16));
+            cipher.init(Cipher.ENCRYPT_MODE, key, parameters);
+            byte[] secret = cipher.doFinal(bytes(random, random.nextInt(200)));
+            cipher.init(Cipher.DECRYPT_MODE, key, parameters);
+            return Check.all(secret, cipher.doFinal(secret));
+        });
+        check("products", 3000, random -> {
+            BigInteger first = number(random, 3000);
+            return Check.all(first.multiply(number(random, 3000)), first.multiply(first), first.pow(2));
+        });
+        check("powers", 400, random -> number(random, 700).modPow(number(random, 60), number(random, 700).setBit(0)));
+
+        long sum = 0;
+        for (int i = 0; i < 20_000; i++) sum += boxes(i % 400 - 200, false);
+        Check.print("boxes", sum);
+        for (int value : new int[] {-129, -128, -1, 0, 5, 37, 127, 128}) Check.print("shared box", boxes(value, true));
+    }
+}

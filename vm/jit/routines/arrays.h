@@ -1,0 +1,22 @@
+#pragma once
+
+#include "vm/jit/routines/routine.h"
+
+namespace siphon::jit::routines {
+
+/// As System.arraycopy().
+using CopyRoutine = int32_t(Array* from, int32_t fromIndex, Array* to, int32_t toIndex, int32_t length);
+CopyRoutine copyArray;
+/// For two arrays of one primitive type.
+CopyRoutine* primitiveCopy(int elementShift);
+
+int32_t fillBytes(Array* bytes, int32_t value);
+int32_t fillByteRange(Array* bytes, int32_t from, int32_t to, int32_t value);
+
+/// The index of the first byte that differs, or `size`.
+size_t firstDifference(const uint8_t* first, const uint8_t* second, size_t size);
+/// As ArraysSupport.vectorizedMismatch().
+int32_t mismatch(const Object* first, int64_t firstOffset, const Object* second, int64_t secondOffset, int32_t length,
+                 int32_t elementShift);
+
+}  // namespace siphon::jit::routines

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <dlfcn.h>
+
+#include <cstdint>
+
+#include "vm/object/object.h"
+
+// Routines are C functions that compiled code calls in place of a library method, with that method's arguments and no
+// anchor. So none collects, blocks or throws. Like compiled code, they may use x86-64-v3.
+namespace siphon::jit::routines {
+
+/// Returned, with nothing done, for arguments that are left to the Java method. If it is the true result, the method
+/// finds it again.
+inline constexpr int32_t kRefused = INT32_MIN;
+
+/// In elements of `elementSize` bytes, if the array is one of bytes that holds wider ones.
+inline bool holdsRange(const Array* array, int64_t from, int64_t length, int elementSize = 1) {
+  return array != nullptr && (from | length) >= 0 && (from + length) * elementSize <= array->length();
+}
+
+/// A function of a shared library, which is loaded only once code that wants it is hot: at start it would cost every
+/// program. Null if the library is not installed; the Java method then stays.
+template <typename Function>
+Function* findInLibrary(const char* library, const char* name) {
+  void* handle = dlopen(library, RTLD_LAZY);
+  return reinterpret_cast<Function*>(handle != nullptr ? dlsym(handle, name) : nullptr);
+}
+
+}  // namespace siphon::jit::routines

@@ -1,0 +1,166 @@
+#include "vm/jit/routines/strings.h"
+
+#include <emmintrin.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+
+#include "vm/jit/routines/arrays.h"
+
+namespace siphon::jit::routines {
+namespace {
+
+constexpr int kVectorBytes = sizeof(__m128i);
+
+__m128i loadVector(const void* address) { return _mm_loadu_si128(static_cast<const __m128i*>(address)); }
+
+/// A bit for each byte of those chars from `text` on that are `wanted`.
+template <typename Char>
+uint32_t matches(const Char* text, char16_t wanted) {
+  return _mm_movemask_epi8(sizeof(Char) == 1
+                               ? _mm_cmpeq_epi8(loadVector(text), _mm_set1_epi8(static_cast<char>(wanted)))
+                               : _mm_cmpeq_epi16(loadVector(text), _mm_set1_epi16(static_cast<int16_t>(wanted))));
+}
+
+/// Compares the whole only where its first and last char both match.
+template <typename Char, typename WantedChar>
+int32_t search(const Char* text, int32_t from, int32_t end, const WantedChar* wanted, int32_t count) {
+  constexpr int kChars = kVectorBytes / sizeof(Char);
+  constexpr uint32_t kBitOfEachChar = sizeof(Char) == 1 ? 0xFFFF : 0x5555;
+  auto isAt = [=](int32_t index) {
+    return std::equal(wanted, wanted + count, text + index, [](int a, int b) { return a == b; });
+  };
+  int32_t index = from;
+  for (; index <= end - count - kChars + 1; index += kChars) {
+    uint32_t bits = matches(text + index, wanted[0]) & matches(text + index + count - 1, wanted[count - 1]);
+    for (bits &= kBitOfEachChar; bits != 0; bits &= bits - 1) {
+      int32_t candidate = index + std::countr_zero(bits) / static_cast<int>(sizeof(Char));
+      if (isAt(candidate)) return candidate;
+    }
+  }
+  for (; index <= end - count; index++) {
+    if (isAt(index)) return index;
+  }
+  return -1;
+}
+
+}  // namespace
+
+int32_t bytesEqual(const Array* first, const Array* second) {
+  if (first == nullptr || second == nullptr) return kRefused;
+  int32_t length = first->length();
+  if (length != second->length()) return 0;
+  if (length > 32) return std::memcmp(first->data<void>(), second->data<void>(), length) == 0 ? 1 : 0;
+  // An array is padded with zeros to whole words.
+  for (int32_t word = 0; word * 8 < length; word++) {
+    if (first->data<uint64_t>()[word] != second->data<uint64_t>()[word]) return 0;
+  }
+  return 1;
+}
+
+template <typename Char>
+int32_t compareStrings(const Array* first, const Array* second) {
+  if (first == nullptr || second == nullptr) return kRefused;
+  size_t common = std::min(first->length(), second->length());
+  size_t index = firstDifference(first->data<uint8_t>(), second->data<uint8_t>(), common);
+  if (index == common) return (first->length() - second->length()) / static_cast<int>(sizeof(Char));
+  return first->data<Char>()[index / sizeof(Char)] - second->data<Char>()[index / sizeof(Char)];
+}
+
+__attribute__((target("avx2"))) int32_t hashLatin1(const Array* bytes) {
+  using Bytes = uint8_t __attribute__((vector_size(8)));
+  using Words = uint32_t __attribute__((vector_size(32)));
+  if (bytes == nullptr) return kRefused;
+  constexpr auto kPowers = [] {
+    std::array<uint32_t, 9> powers{1};
+    for (size_t i = 1; i < powers.size(); i++) powers[i] = 31 * powers[i - 1];
+    return powers;
+  }();
+  const uint8_t* next = bytes->data<uint8_t>();
+  const uint8_t* end = next + bytes->length();
+  uint32_t hash = 0;
+  if (end - next >= 16) {
+    Words lanes{};
+    for (; end - next >= 8; next += 8)
+      lanes = lanes * kPowers[8] + __builtin_convertvector(*reinterpret_cast<const Bytes*>(next), Words);
+    for (int i = 0; i < 8; i++) hash += lanes[i] * kPowers[7 - i];
+  }
+  for (; next != end; next++) hash = 31 * hash + *next;
+  return static_cast<int32_t>(hash);
+}
+
+template <typename Char>
+int32_t indexOfChar(const Array* text, int32_t wanted, int32_t from, int32_t end) {
+  auto single = static_cast<Char>(wanted);
+  if (!holdsRange(text, from, int64_t{end} - from, sizeof(Char)) || single != wanted) return kRefused;
+  if (sizeof(Char) > 1) return search(text->data<Char>(), from, end, &single, 1);
+  const auto* found = static_cast<const Char*>(std::memchr(text->data<Char>() + from, wanted, end - from));
+  return found != nullptr ? static_cast<int32_t>(found - text->data<Char>()) : -1;
+}
+
+template <typename Char, typename WantedChar>
+int32_t indexOfString(const Array* text, int32_t count, const Array* wanted, int32_t wantedCount, int32_t from) {
+  if (!holdsRange(text, from, int64_t{count} - from, sizeof(Char))) return kRefused;
+  if (wantedCount == 0 || !holdsRange(wanted, 0, wantedCount, sizeof(WantedChar))) return kRefused;
+  return search(text->data<Char>(), from, count, wanted->data<WantedChar>(), wantedCount);
+}
+
+int32_t hasNegatives(const Array* bytes, int32_t from, int32_t length) {
+  if (!holdsRange(bytes, from, length)) return kRefused;
+  const int8_t* next = bytes->data<int8_t>() + from;
+  const int8_t* end = next + length;
+  if (length < kVectorBytes) return std::any_of(next, end, [](int8_t value) { return value < 0; }) ? 1 : 0;
+  for (; end - next > kVectorBytes; next += kVectorBytes) {
+    if (_mm_movemask_epi8(loadVector(next)) != 0) return 1;
+  }
+  return _mm_movemask_epi8(loadVector(end - kVectorBytes)) != 0 ? 1 : 0;
+}
+
+template <int kElementSize>
+int32_t inflate(const Array* bytes, int32_t from, Array* chars, int32_t to, int32_t length) {
+  if (!holdsRange(bytes, from, length) || !holdsRange(chars, to, length, kElementSize) || bytes == chars)
+    return kRefused;
+  const uint8_t* source = bytes->data<uint8_t>() + from;
+  char16_t* target = chars->data<char16_t>() + to;
+  int32_t i = 0;
+  for (; i <= length - 8; i += 8) {
+    __m128i group = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(source + i));
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(target + i), _mm_unpacklo_epi8(group, _mm_setzero_si128()));
+  }
+  std::copy(source + i, source + length, target + i);
+  return 0;
+}
+
+template <int kElementSize, char16_t kLast>
+int32_t encode(const Array* chars, int32_t from, Array* bytes, int32_t to, int32_t length) {
+  if (!holdsRange(chars, from, length, kElementSize) || !holdsRange(bytes, to, length) || bytes == chars)
+    return kRefused;
+  const char16_t* source = chars->data<char16_t>() + from;
+  uint8_t* target = bytes->data<uint8_t>() + to;
+  int32_t i = 0;
+  for (; i <= length - 8; i += 8) {
+    __m128i group = loadVector(source + i);
+    __m128i excess = _mm_subs_epu16(group, _mm_set1_epi16(kLast));
+    if (_mm_movemask_epi8(_mm_cmpeq_epi16(excess, _mm_setzero_si128())) != UINT16_MAX) break;
+    _mm_storel_epi64(reinterpret_cast<__m128i*>(target + i), _mm_packus_epi16(group, group));
+  }
+  for (; i < length && source[i] <= kLast; i++) target[i] = static_cast<uint8_t>(source[i]);
+  return i;
+}
+
+template int32_t compareStrings<uint8_t>(const Array*, const Array*);
+template int32_t compareStrings<char16_t>(const Array*, const Array*);
+template int32_t indexOfChar<uint8_t>(const Array*, int32_t, int32_t, int32_t);
+template int32_t indexOfChar<char16_t>(const Array*, int32_t, int32_t, int32_t);
+template int32_t indexOfString<uint8_t, uint8_t>(const Array*, int32_t, const Array*, int32_t, int32_t);
+template int32_t indexOfString<char16_t, uint8_t>(const Array*, int32_t, const Array*, int32_t, int32_t);
+template int32_t indexOfString<char16_t, char16_t>(const Array*, int32_t, const Array*, int32_t, int32_t);
+template int32_t inflate<1>(const Array*, int32_t, Array*, int32_t, int32_t);
+template int32_t inflate<2>(const Array*, int32_t, Array*, int32_t, int32_t);
+template int32_t encode<1, 0x7F>(const Array*, int32_t, Array*, int32_t, int32_t);
+template int32_t encode<1, 0xFF>(const Array*, int32_t, Array*, int32_t, int32_t);
+template int32_t encode<2, 0xFF>(const Array*, int32_t, Array*, int32_t, int32_t);
+
+}  // namespace siphon::jit::routines
