@@ -42,7 +42,7 @@ std::string subjectOf(const Node& node) {
   switch (node.op) {
     case Op::kLoadField:
     case Op::kStoreField:
-      return fmt::format(" .{}", node.subjectAs<Field>().name());
+      return fmt::format(" .{}{}", node.subjectAs<Field>().name(), node.skipsBarrier ? " unmarked" : "");
     case Op::kCall:
       return " " + node.subjectAs<Method>().qualifiedName();
     case Op::kCallVirtual:

@@ -53,6 +53,10 @@ class LoopOptimizer {
                     [this](const Node* input) { return loop_.defines(input); })) {
       // A test against a class that varies, or an object that does, may still prove that the other side is not null.
       if (!tested.empty() && tested[0]->type == Type::kRef && isTypeTest(node->cond)) tainted_.push_back(tested[0]);
+      // A class that is loaded in a cold block has stayed in the loop, though it does not vary.
+      for (Node* value : tested) {
+        if (loop_.defines(value) && !loop_.defines(objectBehind(value))) tainted_.push_back(objectBehind(value));
+      }
       return false;
     }
     bool isSafe =

@@ -1,0 +1,72 @@
+/** Objects that never leave a method are not allocated, unless it is deoptimised. */
+public class Allocations {
+    static class Point {
+        int x;
+        byte small;
+        Point next;
+
+        Point(int x, Point next) {
+            this.x = x;
+            this.next = next;
+        }
+    }
+
+    static Point escaped;
+
+    // IR after dead-code: 2 NewInstance
+    // IR after allocations: no NewInstance
+    static int nested(int a, int b) {
+        Point outer = new Point(a, new Point(b, null));
+        outer.small += a;
+        return outer.small + outer.next.x;
+    }
+
+    // IR after allocations: no NewInstance
+    // IR after allocations: no StoreField
+    static int updatedInLoop(int count) {
+        Point sum = new Point(0, null);
+        for (int i = 0; i < count; i++) {
+            if (i % 2 == 0) sum.x += i;
+        }
+        return sum.x;
+    }
+
+    // IR after dead-code: 1 NewArray
+    // IR after allocations: no NewArray
+    static long smallArray(long a, long b) {
+        long[] values = {a, b, 0};
+        return values[0] - values[1] + values[2] + values.length;
+    }
+
+    // IR after dead-code: 1 Lock
+    // IR after allocations: no Lock
+    // IR after allocations: no NewInstance
+    static boolean escapesRarely(int value) {
+        Point point = new Point(value, new Point(value + 1, null));
+        synchronized (point) {
+            point.small = (byte) value;
+            if (value >= 0) return false;
+            escaped = point;
+            return Thread.holdsLock(point);
+        }
+    }
+
+    // IR after final: 1 NewInstance
+    static void escapes(int value) {
+        escaped = new Point(value, null);
+    }
+
+    public static void main(String[] args) {
+        for (int i = 0; i < Expect.HOT; i++) {
+            Expect.equal((byte) i + 2, nested(i, 2));
+            Expect.equal(6, updatedInLoop(5));
+            Expect.equal(i + 2, smallArray(i, 1));
+            Expect.equal(false, escapesRarely(i));
+            escapes(i);
+            Expect.equal(i, escaped.x);
+        }
+        Expect.equal(true, escapesRarely(-129));
+        Expect.equal("-129 127 -128", escaped.x + " " + escaped.small + " " + escaped.next.x);
+        Expect.equal(false, Thread.holdsLock(escaped));
+    }
+}

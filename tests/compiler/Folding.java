@@ -1,0 +1,104 @@
+/** What the writer simplifies: constants, identities, equal values, known memory and known checks. */
+public class Folding {
+    static final int[] TABLE = new int[12];
+    int x;
+    int y;
+    volatile int flag;
+
+    // IR after final: no Mul
+    // IR after final: some Return 84
+    static int constants() {
+        int seven = 7;
+        return seven * TABLE.length;
+    }
+
+    // IR after final: no Div
+    // IR after final: no Rem
+    // IR after final: no Guard
+    static long divisionByConstants(int a, long b) {
+        return a / 7 + a % 8 + b / -10;
+    }
+
+    // IR after final: 1 RotateLeft
+    // IR after final: no Ushr
+    static int rotation(int a) {
+        return a << 5 | a >>> 27;
+    }
+
+    // IR after final: 1 Mul
+    static int equalValues(int a, int b) {
+        return (a * b) ^ (a * b + 1);
+    }
+
+    // IR after final: no Compare
+    static boolean longComparison(long a, long b) {
+        return a < b;
+    }
+
+    // IR after final: 1 Guard
+    // IR after final: 1 LoadField
+    static int forwardedStore(Folding object, int value) {
+        int before = object.y;
+        object.x = value;
+        return before + object.x + object.y;
+    }
+
+    // IR after final: 2 LoadField
+    static int aliasedStore(Folding first, Folding second) {
+        int before = first.x;
+        second.x = before + 1;
+        return first.x;
+    }
+
+    // IR after final: 3 LoadField
+    static int loadAcrossVolatile(Folding object) {
+        return object.y + object.flag + object.y;
+    }
+
+    // IR after final: no Guard
+    static int maskedIndex(int index) {
+        return TABLE[index & 7];
+    }
+
+    // IR after final: no NullOrInstance
+    static int testedCast(Object object) {
+        return object instanceof Folding ? ((Folding) object).y : -1;
+    }
+
+    // IR after build: some Phi
+    // IR after phis: 1 Phi
+    static int redundantPhi(int value, int limit) {
+        int i = 0;
+        for (; i < limit; i++) value = value + 0;
+        return value + i;
+    }
+
+    // IR after simplify: some Mul
+    // IR after dead-code: no Mul
+    static int deadValue(int a, int b) {
+        int unused = a * b;
+        return a;
+    }
+
+    public static void main(String[] args) {
+        Folding object = new Folding();
+        object.y = 5;
+        TABLE[7] = 9;
+        for (int i = 0; i < Expect.HOT; i++) {
+            Expect.equal(84, constants());
+            Expect.equal(-7 - 2 + 12, divisionByConstants(-50, -129));
+            Expect.equal(0x468ACF02, rotation(0x12345678));
+            Expect.equal(12 ^ 13, equalValues(3, 4));
+            Expect.equal(i < 1000, longComparison(i, 1000));
+            Expect.equal(10 + i, forwardedStore(object, i));
+            Expect.equal(i + 1, aliasedStore(object, object));
+            Expect.equal(10, loadAcrossVolatile(object));
+            Expect.equal(9, maskedIndex(-1));
+            Expect.equal(i % 2 == 0 ? 5 : -1, testedCast(i % 2 == 0 ? object : "text"));
+            Expect.equal(i + 2, redundantPhi(i, 2));
+            Expect.equal(i, deadValue(i, i));
+        }
+        Expect.equal(-306783378L + 922337203685477580L, divisionByConstants(Integer.MIN_VALUE, Long.MIN_VALUE));
+        Expect.throwing(NullPointerException.class, () -> forwardedStore(null, 1));
+    }
+}

@@ -1,0 +1,94 @@
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+
+/** Which calls the builder sees through, and what happens when its guesses fail. */
+public class Inlining {
+    interface Shape {
+        int sides();
+    }
+
+    record Triangle() implements Shape {
+        public int sides() {
+            return 3;
+        }
+    }
+
+    record Square() implements Shape {
+        public int sides() {
+            return 4;
+        }
+    }
+
+    record Polygon(int sides) implements Shape {}
+
+    static class Base {
+        int value() {
+            return 1;
+        }
+    }
+
+    static class Late extends Base {
+        static Base make() {
+            return new Late();
+        }
+
+        int value() {
+            return 2;
+        }
+    }
+
+    static final MethodHandle MAX;
+
+    static {
+        try {
+            MethodType type = MethodType.methodType(int.class, int.class, int.class);
+            MAX = MethodHandles.insertArguments(MethodHandles.lookup().findStatic(Math.class, "max", type), 0, 7);
+        } catch (ReflectiveOperationException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    // IR after final: no Call
+    // IR after final: no LoadClass
+    static int neverOverridden(Base base) {
+        return base.value();
+    }
+
+    // IR after final: no Call
+    // IR after final: 1 LoadClass
+    static int twoReceivers(Shape shape) {
+        return shape.sides();
+    }
+
+    // IR after final: 1 CallVirtual
+    static int manyReceivers(Shape shape) {
+        return shape.sides();
+    }
+
+    // IR after final: no Call
+    // IR after final: 1 Select
+    static int constantHandle(int value) throws Throwable {
+        return (int) MAX.invokeExact(value);
+    }
+
+    // IR after final: no Mul
+    // IR after final: 1 Guard
+    static int unreachedPath(int value) {
+        return value >= 0 ? value : value * value;
+    }
+
+    public static void main(String[] args) throws Throwable {
+        Shape[] shapes = {new Triangle(), new Square(), new Polygon(5)};
+        for (int i = 0; i < Expect.HOT; i++) {
+            Expect.equal(1, neverOverridden(new Base()));
+            Expect.equal(3 + i % 2, twoReceivers(shapes[i % 2]));
+            Expect.equal(3 + i % 3, manyReceivers(shapes[i % 3]));
+            Expect.equal(i < 7 ? 7 : i, constantHandle(i));
+            Expect.equal(i, unreachedPath(i));
+        }
+        Expect.equal(2, neverOverridden(Late.make()));
+        Expect.equal(5, twoReceivers(shapes[2]));
+        Expect.equal(9, unreachedPath(-3));
+    }
+}

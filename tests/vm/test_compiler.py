@@ -1,0 +1,75 @@
+"""Runs the programs in tests/compiler, which check their own answers, and checks the IR of their methods.
+
+A comment above a method says what its first compilation must look like after a pass, as -XX:PrintIR prints it:
+
+    // IR after PASS: (no | some | COUNT) WORDS [in loop]
+
+WORDS match the nodes whose op starts with the first word, and whose line has each of the others.
+"""
+
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+SIPHON = Path(os.environ["SIPHON_HOME"])
+STOCK = (SIPHON / "lib/modules").resolve().parents[1]
+SOURCES = sorted((Path(__file__).resolve().parents[1] / "compiler").glob("*.java"))
+
+
+def expectations(source):
+    """The method, the comment, and the comment's parts."""
+    for found in re.finditer(r"// (IR\b.*)\n(?=(?:\s*//.*\n)*.*?(\w+)\()", source.read_text()):
+        parts = re.fullmatch(r"IR after ([\w-]+): (no|some|\d+) (.+?)( in loop)?", found[1])
+        if parts is None:
+            raise ValueError(f"{source}: cannot read '{found[1]}'")
+        yield found[2], found[1], parts.groups()
+
+
+def nodes_of(graph, in_loop):
+    """The words of each node, without its name and frame state."""
+    blocks = re.findall(r"^(B\d+).* <-(.*)\n((?:  .*\n)*)", graph, re.M)
+    predecessors = {name: others.split() for name, others, _ in blocks}
+
+    def reaches_itself(name):
+        seen = list(predecessors[name])
+        for block in seen:
+            seen += [other for other in predecessors[block] if other not in seen]
+        return name in seen
+
+    lines = [line for name, _, text in blocks if not in_loop or reaches_itself(name) for line in text.splitlines()]
+    return [re.sub(r"^\s*(\w+ = )?|;.*", "", line).split() for line in lines]
+
+
+def count(graph, words, in_loop):
+    op, *others = words.split()
+    return sum(node[0].startswith(op) and set(others) <= set(node[1:]) for node in nodes_of(graph, in_loop))
+
+
+class CompilerTest(unittest.TestCase):
+    def test_passes(self):
+        classes = self.enterContext(tempfile.TemporaryDirectory())
+        subprocess.run([STOCK / "bin/javac", "-d", classes, *SOURCES], check=True, timeout=120)
+        programs = [source for source in SOURCES if "void main(" in source.read_text()]
+        self.assertTrue(programs)
+        for source in programs:
+            with self.subTest(source.stem):
+                self.check_program(source, classes)
+
+    def check_program(self, source, classes):
+        expected = list(expectations(source))
+        self.assertTrue(expected)
+        methods = ",".join(f"{source.stem}.{method}(" for method, _, _ in expected)
+        outcome = subprocess.run([SIPHON / "bin/java", "-Xbatch", "-XX:-UseOnStackReplacement", "-XX:+VerifyIR",
+                                  "-XX:+VerifyHeap", "-XX:PrintIR=all", f"-XX:CompileOnly={methods}", "-cp", classes,
+                                  source.stem], text=True, capture_output=True, timeout=120)
+        self.assertEqual(outcome.returncode, 0, outcome.stderr)
+        for method, comment, (stage, amount, words, in_loop) in expected:
+            with self.subTest(f"{method}: {comment}"):
+                graph = re.search(rf"^{source.stem}\.{method}\(\S* after {stage}:\n(.+\n)+", outcome.stdout, re.M)
+                self.assertTrue(graph, "was not compiled, or there is no such pass")
+                found = count(graph[0], words, in_loop)
+                holds = found > 0 if amount == "some" else found == (0 if amount == "no" else int(amount))
+                self.assertTrue(holds, f"found {found} in\n{graph[0]}")
