@@ -1,0 +1,200 @@
+"""The Java that programs are made of. `$name` stands for any production of that name; see also generator.py."""
+
+NUMBERS = ("int", "long", "float", "double")
+ELEMENTS = ("boolean", "byte", "char", "short", *NUMBERS)
+
+# The Java type of each kind of variable.
+TYPES = {
+    **{name: name for name in ("boolean", *NUMBERS)},
+    **{f"{name}s": f"{name}[]" for name in ELEMENTS},
+    "cell": "Cell", "shape": "Shape", "object": "Object", "objects": "Object[]", "text": "String",
+}
+
+
+def choices(text: str) -> list[str]:
+    return [choice.strip() for line in text.strip().splitlines() for choice in line.split(" ¦ ")]
+
+
+def of_integers(name: str) -> list[str]:
+    return choices("""
+        ($T + $T) ¦ ($T - $T) ¦ ($T * $T) ¦ ($T & $T) ¦ ($T | $T) ¦ ($T ^ $T) ¦ (- $T) ¦ (~$T)
+        ($T << $int) ¦ ($T >> $int) ¦ ($T >>> $int) ¦ ($T << $small) ¦ ($T >> $small) ¦ ($T >>> $small)
+        ($T + $T_literal) ¦ ($T * $T_literal) ¦ ($T & $T_literal) ¦ ($T / $divisor) ¦ ($T % $divisor)
+        ($T / ($T | 1)) ¦ ($T % ($T | 1)) ¦ ($T / ($rare ? $T : 3)) ¦ ($T_variable++) ¦ ($T_variable ^= $T)
+        Math.min($T, $T) ¦ Math.max($T, $T) ¦ Math.abs($T) ¦ Math.floorMod($T, $divisor)
+    """.replace("$T", f"${name}"))
+
+
+def of_floats(name: str) -> list[str]:
+    return choices("""
+        ($T + $T) ¦ ($T - $T) ¦ ($T * $T) ¦ ($T / $T) ¦ ($T % 7) ¦ (- $T) ¦ Math.abs($T)
+        Math.min($T, $T) ¦ Math.max($T, $T) ¦ ($T_variable += $T)
+    """.replace("$T", f"${name}"))
+
+
+def of_numbers(name: str) -> list[str]:
+    return [f"(({name}) ${other})" for other in NUMBERS if other != name] + 2 * [
+        f"($boolean ? ${name} : ${name})", f"${name}_element", f"$cell.{name[0]}", f"{name}Field", f"${name}_call"]
+
+
+# Productions with no operands, for where an expression has to end.
+LEAVES = {
+    "int": choices("""
+        0 ¦ 1 ¦ 2 ¦ 3 ¦ 5 ¦ 16 ¦ 31 ¦ 32 ¦ 255 ¦ 65535 ¦ 1000 ¦ (-1) ¦ (-7) ¦ (-128)
+        0x40000000 ¦ 0x7fffffff ¦ 0x80000000
+    """),
+    "long": choices("""
+        0L ¦ 1L ¦ 8L ¦ 63L ¦ (-1L) ¦ (-9L) ¦ 0x7fffffffL ¦ 0x80000000L ¦ 0xffffffffL ¦ 0x100000000L ¦ 0x123456789abL
+        Long.MAX_VALUE ¦ Long.MIN_VALUE
+    """),
+    "float": choices("0f ¦ (-0f) ¦ 1f ¦ 2f ¦ 0.1f ¦ (-3.5f) ¦ 0x1p31f ¦ 1e-45f ¦ 3e38f ¦ Float.NaN"),
+    "double": choices("0d ¦ (-0d) ¦ 1d ¦ 0.5 ¦ (-2.5) ¦ 0.1 ¦ 0x1p63 ¦ 1e300 ¦ Double.NaN ¦ Double.NEGATIVE_INFINITY"),
+    "boolean": choices("booleanField ¦ (phase < 2) ¦ (phase > 2)"),
+    **{f"{name}s": [f"{name}sField"] for name in ELEMENTS},
+    "cell": choices("cellField ¦ CELL ¦ new Cell(1, 2L)"),
+    "shape": choices("shapeField ¦ shapeField ¦ new Square()"),
+    "object": choices("objectField ¦ ((Object) shapeField) ¦ ((Object) cellField)"),
+    "objects": ["objectsField"],
+    "text": choices('textField ¦ "sip" ¦ "\\u20ac"'),
+}
+
+EXPRESSIONS = {
+    "int": of_integers("int") + of_numbers("int") + choices("""
+        (+(byte) $int) ¦ (+(char) $int) ¦ (+(short) $int) ¦ (+$byte_element) ¦ (+$char_element) ¦ (+$short_element)
+        (+$cell.b) ¦ (+$cell.c) ¦ (+$cell.s) ¦ $ints.length ¦ ($boolean ? 1 : 0) ¦ volatileField ¦ $int_element
+        Integer.bitCount($int) ¦ Long.bitCount($long) ¦ Integer.numberOfLeadingZeros($int)
+        Long.numberOfTrailingZeros($long) ¦ Integer.reverseBytes($int) ¦ Integer.rotateLeft($int, $small)
+        Long.compare($long, $long) ¦ Double.compare($double, $double) ¦ Integer.compareUnsigned($int, $int)
+        Float.floatToIntBits($float) ¦ Math.round($float) ¦ Objects.checkIndex($int & 7, $ints.length)
+        $shape.area($int) ¦ $shape.area($int) ¦ $shape.sides() ¦ squareField.area($int) ¦ ((Square) $shape).side
+        $cell.add($int) ¦ $cell.divide($rare ? 0 : 2) ¦ ($rare ? Late.value : $int) ¦ ($rare ? $cell.next.i : $int)
+        $text.length() ¦ $text.hashCode() ¦ (+$text.charAt($rare ? $small : 0)) ¦ $text.compareTo($text)
+        $text.indexOf($text) ¦ $text.indexOf('o', $int) ¦ Arrays.mismatch($bytes, $bytes)
+        ((int) INT_ELEMENT.getAndAdd($ints, $int & 7, $int)) ¦ ((int) INT_IN_BYTES.get($bytes, $int & 7))
+        ((IntUnaryOperator) x -> x * 3 + intField).applyAsInt($int) ¦ Integer.valueOf($int).intValue()
+        ($object instanceof Cell ? ((Cell) $object_variable).i : 4)
+    """),
+    "long": of_integers("long") + of_numbers("long") + choices("""
+        ($long / $long_divisor) ¦ ($long % $long_divisor) ¦ ($int & 0xffffffffL) ¦ Math.multiplyHigh($long, $long)
+        Long.reverseBytes($long) ¦ Long.rotateRight($long, $small) ¦ Double.doubleToLongBits($double)
+        ((long) LONG_ELEMENT.compareAndExchange($longs, $int & 7, $long, $long)) ¦ $shape.scale($long, $double)
+    """),
+    "float": of_floats("float") + of_numbers("float") + ["Float.intBitsToFloat($int)"],
+    "double": of_floats("double") + of_numbers("double") + choices("""
+        Math.sqrt($double) ¦ Math.floor($double) ¦ Math.ceil($double) ¦ Math.rint($double) ¦ StrictMath.log($double)
+        Double.longBitsToDouble($long)
+    """),
+    "boolean": choices("""
+        ($int $relation $int) ¦ ($int $relation $int) ¦ ($int $relation $int_literal) ¦ ($counter $relation $int)
+        ($int_variable $relation $small) ¦ ($int_variable $relation $int_variable) ¦ ($long $relation $long)
+        ($float $relation $float) ¦ ($double $relation $double) ¦ (($int & $int_literal) == 0) ¦ (($long & $long) != 0)
+        ($boolean && $boolean) ¦ ($boolean || $boolean) ¦ ($boolean ^ $boolean) ¦ (!$boolean) ¦ $rare ¦ $cell.z
+        ($cell == $cell) ¦ ($cell.next != null) ¦ ($object == $object) ¦ ($object instanceof $class)
+        ($object.getClass() == $class.class) ¦ $class.class.isInstance($object) ¦ $text.equals($text)
+        $boolean_element ¦ $boolean_call ¦ Arrays.equals($ints, $ints) ¦ Thread.holdsLock($cell)
+    """),
+    **{f"{name}s": choices(f"""
+        ${name}s.clone() ¦ (new {name}[$rare ? $small - 1 : 24]) ¦ ($boolean ? ${name}s : ${name}s)
+        Arrays.copyOf(${name}s, 20) ¦ ($very_rare ? null : ${name}s)
+    """) for name in ELEMENTS},
+    "cell": choices("""
+        new Cell($int, $long) ¦ new Cell($double, $cell) ¦ ($boolean ? $cell : $cell) ¦ $cell_call
+        ($very_rare ? $cell.next : $cell) ¦ ($very_rare ? (Cell) $object : $cell)
+    """),
+    "shape": choices("($boolean ? $shape : $shape) ¦ ($rare ? new Circle() : $shape) ¦ ((Shape) squareField)"),
+    "object": choices("""
+        ((Object) $cell) ¦ ((Object) $shape) ¦ ((Object) $text) ¦ ((Object) $ints) ¦ ((Object) $objects)
+        $objects[$index] ¦ ($boolean ? $object : $object)
+    """),
+    "objects": choices("$objects.clone() ¦ ($rare ? (Object[]) new Cell[24] : $objects)"),
+    "text": choices("""
+        TEXTS[($int & 255) % 6] ¦ String.valueOf($int) ¦ new String($chars) ¦ ($boolean ? $text : $text)
+        new StringBuilder().append($long).append((char) $int).toString()
+    """),
+}
+
+WORDS = {
+    "relation": choices("< ¦ <= ¦ > ¦ >= ¦ == ¦ !="),
+    "small": choices("0 ¦ 1 ¦ 2 ¦ 3 ¦ 4 ¦ 7 ¦ 8 ¦ 13 ¦ 24 ¦ 31 ¦ 33"),
+    "divisor": choices("1 ¦ -1 ¦ 2 ¦ 3 ¦ -4 ¦ 7 ¦ 10 ¦ 16 ¦ -641 ¦ 0x40000000 ¦ 0x7fffffff ¦ 0x80000000"),
+    "long_divisor": choices("1000000007L ¦ 0x100000000L ¦ -0x100000001L ¦ Long.MAX_VALUE ¦ Long.MIN_VALUE"),
+    "rare": choices("(phase > 1 && ($int & 7) == 1) ¦ (phase > 2 && $boolean) ¦ (phase == 4) ¦ ($int_variable == -1)"),
+    "very_rare": ["(phase > 2 && ($int & 15) == 3)"],
+    "class": choices("Cell ¦ Shape ¦ Square ¦ Circle ¦ String ¦ int[] ¦ Object[] ¦ Cell[] ¦ Comparable"),
+    "caught": choices("""
+        RuntimeException ¦ RuntimeException ¦ RuntimeException ¦ IndexOutOfBoundsException ¦ NullPointerException
+        ArithmeticException ¦ Failure
+    """),
+    "index": choices("""
+        $counter ¦ $counter ¦ $counter ¦ $counter + 1 ¦ $counter + ($int_variable & 3) ¦ $counter - ($rare ? 1 : 0)
+        $counter + phase ¦ 23 - $counter ¦ $int & 7 ¦ $int & 15 ¦ ($int >>> 1) % 9 ¦ 0 ¦ 1 ¦ 2 ¦ $rare ? $int : 1
+    """),
+    "start": choices("0 ¦ 0 ¦ 1 ¦ ($int & 3) ¦ 3 - phase"),
+    "limit": choices("$ints_variable.length ¦ $bytes_variable.length - 1 ¦ 3 ¦ 9 ¦ 16 + 3 * phase ¦ $bound"),
+    "step": choices("1 ¦ 1 ¦ 1 ¦ 2 ¦ 3 ¦ 5"),
+    "extreme": choices("0x7ffffff8 + $small % 8 ¦ 0x7fffffff ¦ 0x80000000 + $small ¦ $int_variable ¦ $small"),
+    "operator": choices("+ ¦ - ¦ * ¦ /"),
+    "integer_operator": choices("+ ¦ - ¦ * ¦ & ¦ | ¦ ^ ¦ << ¦ >> ¦ >>>"),
+    "lane": choices("$new ¦ $new ¦ $new ¦ $new ¦ $new + 1 ¦ $new + 3 ¦ $new + 9 ¦ $new + phase"),
+    "kernel_limit": choices("@a.length ¦ @a.length - 9 ¦ @b.length - 9 ¦ @a.length - 1 ¦ 9 + $bound"),
+    "update": choices("= ¦ = ¦ += ¦ -= ¦ *="),
+    **{f"{name}_element": [f"${name}s[$index]"] for name in ELEMENTS},
+    **{f"{name}_literal": LEAVES[name] for name in NUMBERS},
+}
+
+STATEMENTS = [
+    *(3 * [f"${name}_variable $update ${name};" for name in ("int", *NUMBERS)]),
+    *(f"${name}_variable = ${name};" for name in ("boolean", "cell", "shape", "object", "ints", "bytes", "text")),
+    *(f"${name}_element $update ({name}) ${name if name in NUMBERS else 'int'};" for name in ("int", *ELEMENTS[1:])),
+    *(f"$cell.{name[0]} $update ({name}) ${name if name in NUMBERS else 'int'};" for name in ("int", *ELEMENTS[1:])),
+    *(f"{name}Field = ${name};" for name in ("boolean", *NUMBERS)),
+    *(f"note(${name});" for name in ("boolean", *NUMBERS)),
+    *choices("""
+        $boolean_element = $boolean; ¦ $cell.z = $boolean; ¦ $cell.next = $cell; ¦ $objects[$index] = $object;
+        volatileField += $int; ¦ if ($rare) cellField = $cell; ¦ if ($rare) note($cell);
+        if ($rare) objectField = $object;
+        if ($very_rare) throw new Failure($int); ¦ if ($rare) $leave ¦ if ($boolean) $leave
+        System.arraycopy($ints, $index, $ints, $index, $int & 3); ¦ System.arraycopy($objects, 1, $objects, $index, 2);
+        Arrays.fill($bytes, (byte) $int); ¦ note((new int[2][$int & 3])[1].length);
+    """),
+]
+
+# `$block` is a list of statements. `$new` names a fresh variable, the same one throughout a production.
+COMPOUND_STATEMENTS = choices("""
+    if ($boolean) $block ¦ if ($boolean) $block else $block ¦ if ($boolean) $block else $block ¦ if ($rare) $block
+    try $block catch ($caught $new) { note($new); } ¦ try $block catch ($caught $new) $block ¦ try $block finally $block
+    synchronized ($cell) $block ¦ synchronized ($cell_variable) $block ¦ switch ($int % 12) { $cases }
+    switch ($int) { $cases }
+""")
+
+# `$body` is a block in which `$new` is a counter. Where a loop might not end, `$fuel` ends it.
+LOOPS = choices("""
+    for (int $new = 0; $new < $limit; $new++) $body ¦ for (int $new = $start; $new < $limit; $new += $step) $body
+    for (int $new = $start; $new <= $limit; $new += $step) $body
+    for (int $new = 0; $new != ($bound & 15); $new++) $body
+    for (int $new = $limit - 1; $new >= 0; $new--) $body ¦ for (int $new = $limit; $new > $start; $new -= $step) $body
+    for (int $new = $limit; --$new >= 0; ) $body ¦ for (int $new = 1; $new < 20; $new *= 2) $body
+    for (int $new = $extreme; $new $relation $extreme; $new += $step) { $fuel $body }
+    for (int $new = $extreme; $new $relation $extreme; $new -= $step) { $fuel $body }
+    for (int $new = $start; $new < $int_variable; $new++) { $fuel $body } ¦ for (int $new : $ints) $body
+    { int $new = $start; do $body while (++$new < $limit); } ¦ for (byte $new = 0; $new >= 0; $new += 13) $body
+""")
+
+
+def kernels(element: str) -> list[str]:
+    """Loops with no calls or branches, over two arrays that may be the same one. `@a` is a variable of the loop's."""
+    number = element if element in NUMBERS else "int"
+    operator = "$operator" if number in ("float", "double") else "$integer_operator"
+    bodies = choices(f"""
+        @a[$lane] = ({element}) (@b[$lane] {operator} @k); ¦ @a[$lane] = ({element}) @k;
+        @a[$lane] += @b[$lane] {operator} @a[$lane]; ¦ @sum += @a[$lane] {operator} @b[$lane];
+        @a[$lane] = ({element}) -@b[$lane]; @b[$lane] *= ${number}_literal; ¦ @sum = Math.max(@sum, @a[$lane]);
+        @sum = @sum * 31 + @a[$lane]; ¦ @a[$lane] = ({element}) ($new {operator} @b[$lane]); @sum ^= $new;
+        @a[$lane] = ({element}) (@b[$lane] {operator} ${number}_literal {operator} @a[$lane]);
+    """.replace("^=", "-=" if operator == "$operator" else "^="))
+    start = f"{element}[] @a = ${element}s, @b = ${element}s; {number} @k = ${number}, @sum = 0;"
+    loop = "for (int $new = $start; $new < $kernel_limit; $new++)"
+    return [f"{{ {start} {loop} {{ {body} }} note(@sum); note(Arrays.hashCode(@a)); }}" for body in bodies]
+
+
+KERNELS = [kernel for element in ELEMENTS[1:] for kernel in kernels(element)]
