@@ -81,7 +81,7 @@
   X(Bool, UseCompiler, true, 0, 1, "Compile hot methods (-Xint turns it off)")                                         \
   X(Bool, CompileAtFirstCall, false, 0, 1, "Compile each method before it first runs (-Xcomp)")                        \
   X(Bool, BackgroundCompilation, true, 0, 1, "Let a thread go on while its method is compiled (-Xbatch turns it off)") \
-  X(Int, CompileThreshold, 1000, 0, 1 << 24, "Calls after which a method is compiled")                                 \
+  X(Int, CompileThreshold, 500, 0, 1 << 24, "Calls after which a method is compiled")                                  \
   X(Int, FreqInlineSize, 325, 0, 1 << 16, "Bytecodes of the largest method that is inlined at a hot call")             \
   X(Int, InlineSmallCode, 3000, 0, 1 << 24, "A method whose compiled code has more bytes is not inlined")              \
   X(Int, InlineNodeBudget, 4000, 1, 1 << 16, "IR nodes after which only small methods are inlined")                    \

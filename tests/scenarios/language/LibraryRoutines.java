@@ -83,6 +83,10 @@ public class LibraryRoutines {
             return Check.all(encoded, new String(encoded, charset), charset.encode(CharBuffer.wrap(text.toCharArray())).hashCode(),
                     new StringBuilder(text).append(text(random, 30)).substring(text.length() / 2));
         });
+        check("array hashes", 4000, random -> {
+            int length = random.nextInt(100);
+            return Check.all(Arrays.hashCode(length == 99 ? null : bytes(random, length)), Arrays.hashCode(random.ints(length).toArray()));
+        });
         check("fills", 4000, random -> {
             byte[] bytes = new byte[40];
             Arrays.fill(bytes, (byte) random.nextInt());

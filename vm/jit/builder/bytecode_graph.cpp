@@ -82,64 +82,6 @@ void BytecodeGraph::findBlocks() {
   order(blockAt[0]);
 }
 
-void BytecodeGraph::order(BytecodeBlock* entry) {
-  blocks_.clear();
-  Vector<std::pair<BytecodeBlock*, size_t>> path{{entry, 0}};
-  entry->order = 0;
-  while (!path.empty()) {
-    auto [block, edge] = path.back();
-    size_t normal = block->successors.size();
-    if (edge == normal + block->handlers.size()) {
-      blocks_.push_back(block);
-      path.pop_back();
-      continue;
-    }
-    path.back().second++;
-    BytecodeBlock* next = edge < normal ? block->successors[edge] : block->handlers[edge - normal];
-    if (next->order < 0) {
-      next->order = 0;
-      path.emplace_back(next, 0);
-    }
-  }
-  std::reverse(blocks_.begin(), blocks_.end());
-  for (size_t i = 0; i < blocks_.size(); i++) blocks_[i]->order = static_cast<int>(i);
-}
-
-/// An edge back to a handler makes no loop: the builder leaves that exception to the interpreter.
-void BytecodeGraph::findLoops() {
-  Vector<Vector<BytecodeBlock*>> predecessors(blocks_.size());
-  for (BytecodeBlock* block : blocks_) {
-    for (BytecodeBlock* successor : block->successors) {
-      predecessors[successor->order].push_back(block);
-      successor->isLoopHeader |= successor->order <= block->order;
-    }
-    for (BytecodeBlock* handler : block->handlers) {
-      if (handler->order > block->order) predecessors[handler->order].push_back(block);
-    }
-  }
-  for (BytecodeBlock* header : blocks_) {
-    if (!header->isLoopHeader) continue;
-    header->loopBlocks = BitSet(blocks_.size());
-    header->assignedInLoop = BitSet(maxLocals_);
-    Vector<BytecodeBlock*> work{header};
-    while (!work.empty()) {
-      BytecodeBlock* block = work.back();
-      work.pop_back();
-      if (block->order < header->order) obstacle_ = "loop with several entries";
-      if (block->order < header->order || header->loopBlocks.has(block->order)) continue;
-      header->loopBlocks.add(block->order);
-      for (Instruction instruction : instructionsOf(*block)) {
-        if (instruction.has(kStoresLocal) || instruction.opcode() == Opcode::kIinc) {
-          header->assignedInLoop.add(instruction.localIndex());
-        }
-      }
-      for (BytecodeBlock* predecessor : predecessors[block->order]) {
-        if (block != header || predecessor->order >= header->order) work.push_back(predecessor);
-      }
-    }
-  }
-}
-
 void BytecodeGraph::findLiveLocals() {
   live_ = BitSet(method_.codeLength * maxLocals_);
   Vector<BitSet> liveIn(blocks_.size(), BitSet(maxLocals_));
@@ -205,44 +147,6 @@ void BytecodeGraph::estimateTripCounts() {
     if (block->isLoopHeader)
       block->tripCount = entries + repeats == 0 ? kUnprofiledTripCount : 1 + repeats / std::max(entries, 1.F);
   }
-}
-
-void BytecodeGraph::enterAt(int osrBci) {
-  auto start =
-      std::find_if(blocks_.begin(), blocks_.end(), [=](BytecodeBlock* block) { return block->start == osrBci; });
-  if (start == blocks_.end()) {
-    obstacle_ = "no block at the loop";
-    return;
-  }
-  Vector<BytecodeBlock*> around;  // Outermost first.
-  for (BytecodeBlock* header : blocks_) {
-    if (header->isLoopHeader && header != *start && header->loopBlocks.has((*start)->order)) around.push_back(header);
-  }
-
-  // A copy is a block at a level: the number of those loops whose current iteration it belongs to.
-  Vector<BytecodeBlock*> copies(blocks_.size() * (around.size() + 1));
-  Vector<std::pair<BytecodeBlock*, size_t>> work;
-  auto copyOf = [&](const BytecodeBlock* block, size_t level) {
-    size_t inside = 0;
-    while (inside < level && around[inside] != block && around[inside]->loopBlocks.has(block->order)) inside++;
-    BytecodeBlock*& copy = copies[inside * blocks_.size() + block->order];
-    if (copy == nullptr) {
-      copy = make<BytecodeBlock>(block->start, block->end, block->lastBci, block->successors, block->handlers);
-      copy->tripCount = block->tripCount;
-      work.emplace_back(copy, inside);
-    }
-    return copy;
-  };
-  BytecodeBlock* entry = copyOf(*start, around.size());
-  while (!work.empty()) {
-    auto [copy, level] = work.back();
-    work.pop_back();
-    for (auto* edges : {&copy->successors, &copy->handlers}) {
-      for (BytecodeBlock*& target : *edges) target = copyOf(target, level);
-    }
-  }
-  order(entry);
-  findLoops();
 }
 
 BasicType BytecodeGraph::typeAtEntry(int local) const {

@@ -44,11 +44,20 @@ class BytecodeGraph {
   BasicType typeAtEntry(int local) const;
 
  private:
+  using Predecessors = Vector<Vector<BytecodeBlock*>>;
+
   void findBlocks();
-  void order(BytecodeBlock* entry);
-  void findLoops();
   void findLiveLocals();
   void estimateTripCounts();
+
+  // bytecode_loops.cpp
+  void order(BytecodeBlock* entry);
+  void findLoops();
+  /// False if it has had to change the graph.
+  bool tryFindLoops();
+  /// Returns whether the header is the only way in.
+  bool findBody(BytecodeBlock& header, const Predecessors& predecessors) const;
+  void copySideEntries(const BytecodeBlock& header);
   void enterAt(int osrBci);
   classfile::Instructions instructionsOf(const BytecodeBlock& block) const {
     return classfile::Instructions(method_.code().first(block.end), block.start);

@@ -76,12 +76,13 @@ void addRoutineIntrinsics(IntrinsicTable& table) {
                {
                    {kLatin1, "equals", "([B[B)Z", kReading<bytesEqual>},
                    {kLatin1, "compareTo", "([B[B)I", kReading<compareStrings<uint8_t>>},
-                   {kLatin1, "hashCode", "([B)I", kReading<hashLatin1>},
+                   {kLatin1, "hashCode", "([B)I", kReading<polynomialHash<uint8_t>>},
                    {kLatin1, "indexOfChar", "([BIII)I", kReading<indexOfChar<uint8_t>>},
                    {kLatin1, "indexOf", "([BI[BII)I", kReading<indexOfString<uint8_t, uint8_t>>},
                    {kLatin1, "inflate", "([BI[CII)V", kWriting<inflate<1>>},
                    {kLatin1, "inflate", "([BI[BII)V", kWriting<inflate<2>>},
                    {kUtf16, "equals", "([B[B)Z", kReading<bytesEqual>},
+                   {kUtf16, "hashCode", "([B)I", kReading<polynomialHash<char16_t>>},
                    {kUtf16, "compareTo", "([B[B)I", kReading<compareStrings<char16_t>>},
                    {kUtf16, "indexOfChar", "([BIII)I", kReading<indexOfChar<char16_t>>},
                    {kUtf16, "indexOfUnsafe", "([BI[BII)I", kReading<indexOfString<char16_t, char16_t>>},
@@ -93,6 +94,8 @@ void addRoutineIntrinsics(IntrinsicTable& table) {
                    {kCoding, "implEncodeISOArray", "([BI[BII)I", kWriting<encode<2, 0xFF>>},
                    {"sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I", kWriting<encode<1, 0xFF>>},
 
+                   {"java/util/Arrays", "hashCode", "([B)I", kReading<polynomialHash<int8_t>>},
+                   {"java/util/Arrays", "hashCode", "([I)I", kReading<polynomialHash<int32_t>>},
                    {"java/util/Arrays", "fill", "([BB)V", kWriting<fillBytes>},
                    {"java/util/Arrays", "fill", "([BIIB)V", kWriting<fillByteRange>},
                    {"jdk/internal/util/ArraysSupport", "vectorizedMismatch",

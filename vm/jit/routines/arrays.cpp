@@ -1,7 +1,8 @@
 #include "vm/jit/routines/arrays.h"
 
-#include <emmintrin.h>
+#include <immintrin.h>
 
+#include <array>
 #include <bit>
 #include <cstring>
 
@@ -18,7 +19,55 @@ int32_t copyPrimitives(Array* from, int32_t fromIndex, Array* to, int32_t toInde
   return 0;
 }
 
+constexpr auto kPowersOf31 = [] {
+  std::array<uint32_t, 33> powers{1};
+  for (size_t i = 1; i < powers.size(); i++) powers[i] = 31 * powers[i - 1];
+  return powers;
+}();
+
+using Words = uint32_t __attribute__((vector_size(32)));
+
+template <typename Element>
+__attribute__((target("avx2"), always_inline)) inline Words loadEight(const Element* elements) {
+  if constexpr (sizeof(Element) == 4) return Words(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(elements)));
+  if constexpr (sizeof(Element) == 2)
+    return Words(_mm256_cvtepu16_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(elements))));
+  __m128i bytes = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(elements));
+  return Words(std::is_signed_v<Element> ? _mm256_cvtepi8_epi32(bytes) : _mm256_cvtepu8_epi32(bytes));
+}
+
+/// Each lane hashes every eighth element.
+template <typename Element>
+__attribute__((target("avx2"))) uint32_t continueHash(uint32_t hash, const Element* next, const Element* end) {
+  if (end - next >= 16) {
+    Words lanes{0, 0, 0, 0, 0, 0, 0, hash};
+    for (; end - next >= 32; next += 32) {
+      lanes = lanes * kPowersOf31[32] + (loadEight(next) * kPowersOf31[24] + loadEight(next + 8) * kPowersOf31[16] +
+                                         loadEight(next + 16) * kPowersOf31[8] + loadEight(next + 24));
+    }
+    for (; end - next >= 8; next += 8) lanes = lanes * kPowersOf31[8] + loadEight(next);
+    hash = 0;
+    for (int i = 0; i < 8; i++) hash += lanes[i] * kPowersOf31[7 - i];
+  }
+  for (; next != end; next++) hash = 31 * hash + *next;
+  return hash;
+}
+
 }  // namespace
+
+template <typename Element>
+int32_t polynomialHash(const Array* array) {
+  if (array == nullptr) return kRefused;
+  constexpr bool kIsString = std::is_unsigned_v<Element>;
+  const Element* first = array->data<Element>();
+  return static_cast<int32_t>(
+      continueHash(kIsString ? 0 : 1, first, first + array->length() / (kIsString ? sizeof(Element) : 1)));
+}
+
+template int32_t polynomialHash<uint8_t>(const Array*);
+template int32_t polynomialHash<char16_t>(const Array*);
+template int32_t polynomialHash<int8_t>(const Array*);
+template int32_t polynomialHash<int32_t>(const Array*);
 
 int32_t copyArray(Array* from, int32_t fromIndex, Array* to, int32_t toIndex, int32_t length) {
   return tryArrayCopy(from, fromIndex, to, toIndex, length) ? 0 : kRefused;

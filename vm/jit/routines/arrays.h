@@ -13,6 +13,10 @@ CopyRoutine* primitiveCopy(int elementShift);
 int32_t fillBytes(Array* bytes, int32_t value);
 int32_t fillByteRange(Array* bytes, int32_t from, int32_t to, int32_t value);
 
+/// As Arrays.hashCode() or, for an unsigned Element, as String.hashCode() over a string's bytes.
+template <typename Element>
+int32_t polynomialHash(const Array* array);
+
 /// The index of the first byte that differs, or `size`.
 size_t firstDifference(const uint8_t* first, const uint8_t* second, size_t size);
 /// As ArraysSupport.vectorizedMismatch().

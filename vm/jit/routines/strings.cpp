@@ -3,7 +3,6 @@
 #include <emmintrin.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cstring>
 
@@ -67,28 +66,6 @@ int32_t compareStrings(const Array* first, const Array* second) {
   size_t index = firstDifference(first->data<uint8_t>(), second->data<uint8_t>(), common);
   if (index == common) return (first->length() - second->length()) / static_cast<int>(sizeof(Char));
   return first->data<Char>()[index / sizeof(Char)] - second->data<Char>()[index / sizeof(Char)];
-}
-
-__attribute__((target("avx2"))) int32_t hashLatin1(const Array* bytes) {
-  using Bytes = uint8_t __attribute__((vector_size(8)));
-  using Words = uint32_t __attribute__((vector_size(32)));
-  if (bytes == nullptr) return kRefused;
-  constexpr auto kPowers = [] {
-    std::array<uint32_t, 9> powers{1};
-    for (size_t i = 1; i < powers.size(); i++) powers[i] = 31 * powers[i - 1];
-    return powers;
-  }();
-  const uint8_t* next = bytes->data<uint8_t>();
-  const uint8_t* end = next + bytes->length();
-  uint32_t hash = 0;
-  if (end - next >= 16) {
-    Words lanes{};
-    for (; end - next >= 8; next += 8)
-      lanes = lanes * kPowers[8] + __builtin_convertvector(*reinterpret_cast<const Bytes*>(next), Words);
-    for (int i = 0; i < 8; i++) hash += lanes[i] * kPowers[7 - i];
-  }
-  for (; next != end; next++) hash = 31 * hash + *next;
-  return static_cast<int32_t>(hash);
 }
 
 template <typename Char>

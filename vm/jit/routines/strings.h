@@ -8,7 +8,6 @@ namespace siphon::jit::routines {
 int32_t bytesEqual(const Array* first, const Array* second);
 template <typename Char>
 int32_t compareStrings(const Array* first, const Array* second);
-int32_t hashLatin1(const Array* bytes);
 
 template <typename Char>
 int32_t indexOfChar(const Array* text, int32_t wanted, int32_t from, int32_t end);
