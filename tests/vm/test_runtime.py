@@ -64,6 +64,11 @@ class RuntimeTest(unittest.TestCase):
         self.assertRegex(done.stderr, r"(?s)SIGSEGV.*address 0x8\n.*\"main\".*rsp .*Main\.crash\(\)V.*Main\.main.*"
                                       r"Native frames:.*unsafe\.cpp")
 
+    def test_a_crash_can_end_without_a_core_dump(self):
+        done = self.java("-XX:-CreateCoredumpOnCrash", "Main", "crash")
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("SIGSEGV", done.stderr)
+
     def test_known_call_sites_need_no_lambda_forms(self):
         for flag, expected in ("-XX:+LinkKnownCallSites", False), ("-XX:-LinkKnownCallSites", True):
             with self.subTest(flag):

@@ -1,6 +1,16 @@
 #include "vm/jit/passes/passes.h"
 
 namespace siphon::jit {
+namespace {
+
+constexpr int64_t kLongestDroppedArray = 1024;
+
+/// A large array is allocated even if nothing uses it: the program may be out to provoke OutOfMemoryError.
+bool mayDrop(const Node* node) {
+  return node->isDroppable() && (node->op != Op::kNewArray || node->input(1)->range.high <= kLongestDroppedArray);
+}
+
+}  // namespace
 
 bool removeDeadCode(Graph& graph) {
   Vector<Node*> work;
@@ -9,11 +19,11 @@ bool removeDeadCode(Graph& graph) {
     for (Node* phi : block->phis) phi->useCount = 0;
     for (Node* node : block->nodes) {
       node->useCount = 0;
-      if (!node->isDroppable()) work.push_back(node);
+      if (!mayDrop(node)) work.push_back(node);
     }
   }
   auto use = [&](Node* value) {
-    if (value->useCount++ == 0 && value->isDroppable()) work.push_back(value);
+    if (value->useCount++ == 0 && mayDrop(value)) work.push_back(value);
   };
   for (uint32_t visit = graph.newVisit(); !work.empty();) {
     Node* node = work.back();
@@ -22,7 +32,7 @@ bool removeDeadCode(Graph& graph) {
     node->forEachStateValue(use, visit);
   }
   size_t dropped = 0;
-  auto isDead = [](const Node* node) { return node->useCount == 0 && node->isDroppable(); };
+  auto isDead = [](const Node* node) { return node->useCount == 0 && mayDrop(node); };
   for (Block* block : graph.blocks) dropped += std::erase_if(block->phis, isDead) + std::erase_if(block->nodes, isDead);
   return dropped > 0;
 }
