@@ -21,9 +21,15 @@ constexpr size_t kStartingOld = 20 * kMB;
 constexpr size_t kComfortableYoung = 40 * kMB;
 
 // Shares of the time that collections take.
-constexpr double kIdleShare = 0.002;
-constexpr double kNoticeableShare = 0.03;
-constexpr double kPressingShare = 0.12;
+constexpr double kIdleShare = 0.01;
+constexpr double kNoticeableShare = 0.04;
+constexpr double kPressingShare = 0.15;
+/// Of eden, that survives.
+constexpr double kNearlyAll = 0.8;
+/// What is left, after each young collection, of the weight of those before it.
+constexpr double kDecay = 0.75;
+/// As if the program had run this long before it started: its first collections are slow, and say little.
+constexpr double kHeadStartNanos = 50e6;
 
 uint64_t percentOf(uint64_t bytes, double percent) {
   return static_cast<uint64_t>(static_cast<double>(bytes) * percent / 100);
@@ -94,6 +100,7 @@ SizingPolicy::SizingPolicy(const Flags& settings, int64_t nowNanos)
     : settings_(settings),
       young_(settings.NewSize),
       old_(settings.OldSize),
+      recentNanos_(kHeadStartNanos),
       lastYoungNanos_(nowNanos),
       lastFullNanos_(nowNanos) {}
 
@@ -107,21 +114,27 @@ YoungLayout SizingPolicy::divide(size_t young) const {
 }
 
 void SizingPolicy::youngCollected(Pause pause, size_t survived, size_t retained) {
-  youngShare_ = (youngShare_ + shareOfTime(pause, lastYoungNanos_)) / 2;
+  recentPauseNanos_ = recentPauseNanos_ * kDecay + static_cast<double>(pause.endNanos - pause.startNanos);
+  recentNanos_ = recentNanos_ * kDecay + static_cast<double>(pause.endNanos - lastYoungNanos_);
+  const double share = recentPauseNanos_ / recentNanos_;
   lastYoungNanos_ = pause.endNanos;
 
+  const double survival = static_cast<double>(survived) / static_cast<double>(young().eden);
+  outlivesEden_ = survival > kNearlyAll && (outlivesEden_ || young_ >= kComfortableYoung);
+
   size_t wanted = young_;
-  if (youngShare_ > kNoticeableShare) {
-    size_t bound = std::max(kComfortableYoung, retained) * (youngShare_ > kPressingShare ? 2 : 1);
-    // When most of eden survives, a larger one only makes the pauses longer.
-    if (2 * survived > young().eden) bound = kComfortableYoung;
-    wanted = std::clamp(bound, young_, 2 * young_);
-  } else if (youngShare_ < kIdleShare) {
+  if (outlivesEden_) {
+    // A large eden has not helped, and a small one is copied from the cache.
+    wanted = young_ / 2;
+  } else if (share > kNoticeableShare) {
+    const size_t bound = std::max(kComfortableYoung, retained) * (share > kPressingShare ? 2 : 1);
+    wanted = std::clamp(survival > kNearlyAll ? kComfortableYoung : bound, young_, 2 * young_);
+  } else if (share < kIdleShare) {
     wanted = young_ - young_ / 8;
   }
   wanted = std::clamp(alignDown(wanted, kSpaceAlignment), settings_.NewSize, settings_.MaxNewSize);
   // Collections will be that much further apart.
-  youngShare_ *= static_cast<double>(young_) / static_cast<double>(wanted);
+  recentNanos_ *= static_cast<double>(wanted) / static_cast<double>(young_);
   young_ = wanted;
 }
 
@@ -138,6 +151,8 @@ void SizingPolicy::fullCollected(Pause pause, size_t oldUsed) {
   int64_t leastFree = settings_.MinHeapFreeRatio;
   if (shareOfTime(pause, lastFullNanos_) > kPressingShare) leastFree = (leastFree + settings_.MaxHeapFreeRatio) / 2;
   lastFullNanos_ = pause.endNanos;
+  // Lifetimes may have changed since a large eden was tried.
+  outlivesEden_ = false;
   old_ = std::clamp(old_, oldLeavingFree(oldUsed, leastFree), oldLeavingFree(oldUsed, settings_.MaxHeapFreeRatio));
 }
 

@@ -55,8 +55,11 @@ class SizingPolicy {
   const Flags& settings_;
   size_t young_;
   size_t old_;
-  /// Of the time, that recent young collections took.
-  double youngShare_ = 0;
+  /// Decaying sums of the young collections' pauses, and of all time.
+  double recentPauseNanos_ = 0;
+  double recentNanos_;
+  /// Nearly all has survived each collection since eden was large.
+  bool outlivesEden_ = false;
   int64_t lastYoungNanos_;
   int64_t lastFullNanos_;
 };

@@ -63,18 +63,27 @@ TEST(Sizing, EdenFollowsTheCostOfCollecting) {
   const Flags settings = settled({});
   SizingPolicy policy(settings, 0);
   int64_t now = 0;
-  collectYoung(policy, now, 0.01, kMB);
+  collectYoung(policy, now, 0.02, kMB);
   EXPECT_EQ(policy.young().eden, 8 * kMB);
   collectYoung(policy, now, 0.08, kMB);
   EXPECT_EQ(policy.young().eden, 32 * kMB);
-  collectYoung(policy, now, 0.5, kGB, 30 * kMB);
-  EXPECT_EQ(policy.young().eden, 32 * kMB);
-  collectYoung(policy, now, 0.5, kMB);
-  EXPECT_EQ(policy.young().eden, 64 * kMB);
   collectYoung(policy, now, 0.08, 200 * kMB);
   EXPECT_EQ(policy.young().eden, 160 * kMB);
   collectYoung(policy, now, 0.0001, kMB);
   EXPECT_EQ(policy.young().eden, 8 * kMB);
+  collectYoung(policy, now, 0.5, kMB);
+  EXPECT_EQ(policy.young().eden, 64 * kMB);
+}
+
+TEST(Sizing, EdenIsSmallWhileNearlyAllOfItSurvives) {
+  const Flags settings = settled({});
+  SizingPolicy policy(settings, 0);
+  int64_t now = 0;
+  collectYoung(policy, now, 0.5, kGB, 30 * kMB);
+  EXPECT_EQ(policy.young().eden, 8 * kMB);
+  policy.fullCollected({now, now}, 20 * kMB);
+  collectYoung(policy, now, 0.08, 20 * kMB, 10 * kMB);
+  EXPECT_EQ(policy.young().eden, 32 * kMB);
 }
 
 TEST(Sizing, OldKeepsItsFreeRatiosBetweenFloorAndCeiling) {
