@@ -10,10 +10,11 @@
 #include "agent/attach_server.h"
 #include "agent/counter_publisher.h"
 #include "vm/base/flags.h"
-#include "vm/diagnostics/commands.h"
-#include "vm/diagnostics/heap_reports.h"
+#include "vm/diagnostics/commands/requests.h"
+#include "vm/diagnostics/out_of_memory.h"
 #include "vm/diagnostics/thread_dump.h"
 #include "vm/runtime/java_thread.h"
+#include "vm/runtime/out_of_memory_hook.h"
 
 namespace siphon::agent {
 namespace {
@@ -28,7 +29,7 @@ bool hasEnded = false;
 /// Returns false if it was open already.
 bool openSocket() {
   const std::lock_guard lock(serverMutex);
-  if (server == nullptr) server = new AttachServer("/tmp/" + attach::socketName(getpid()), executeRequest);
+  if (server == nullptr) server = new AttachServer("/tmp/" + attach::socketName(getpid()), commands::executeRequest);
   if (hasEnded || server->isOpen()) return false;
   if (const std::string cause = server->open(); !cause.empty()) {
     fmt::print(stderr, "Siphon warning: cannot open the attach socket in /tmp: {}\n", cause);
@@ -57,6 +58,7 @@ bool answerHandshake() {
 }  // namespace
 
 void start() {
+  outOfMemoryHook = reactToOutOfMemory;
   if (flags.UsePerfData) startPublishingCounters();
   if (flags.DisableAttachMechanism) return;
   atVmExit(closeSocket);
@@ -65,10 +67,7 @@ void start() {
 
 void onQuitSignal(Thread& thread) {
   if (StateScope outside(thread, ThreadState::kInNative); answerHandshake()) return;
-  const std::string dump = fmt::format("{}Heap\n{}\n", describeThreads(thread, false), describeHeap());
-  StateScope outside(thread, ThreadState::kInNative);
-  std::fwrite(dump.data(), 1, dump.size(), stdout);
-  std::fflush(stdout);
+  printQuitReport(thread);
 }
 
 }  // namespace siphon::agent

@@ -37,7 +37,7 @@ uint64_t inodeOf(const std::string& path) {
   return lstat(path.c_str(), &status) == 0 ? status.st_ino : 0;
 }
 
-/// One connection. It lives, and its socket stays open, while a read or write of its own is under way.
+/// One connection. It lives, and its socket stays open, while its read, request or write is under way.
 class Session : public std::enable_shared_from_this<Session> {
  public:
   Session(Protocol::socket socket, AttachServer::Handler handler)
@@ -53,7 +53,7 @@ class Session : public std::enable_shared_from_this<Session> {
     timer_.expires_after(time);
     timer_.async_wait([weak = weak_from_this()](const ErrorCode& cancelled) {
       const std::shared_ptr<Session> self = weak.lock();
-      // A timer that expired during another client's long command may have been set anew since.
+      // A timer may have been set anew since it expired.
       if (!cancelled && self && self->timer_.expiry() <= asio::steady_timer::clock_type::now())
         self->socket_ = Protocol::socket(self->timer_.get_executor());
     });
@@ -67,17 +67,31 @@ class Session : public std::enable_shared_from_this<Session> {
 
   void received(size_t count) {
     bytes_.append(chunk_, count);
-    attach::Request request;
-    switch (attach::decode(bytes_, request)) {
+    switch (attach::decode(bytes_, request_)) {
       case attach::Decoding::kIncomplete:
         return read();
       case attach::Decoding::kComplete:
-        return reply(handler_(request));
+        return executeAside();
       case attach::Decoding::kWrongVersion:
         return reply({attach::kWrongVersion, ""});
       case attach::Decoding::kTooLong:
         return;
     }
+  }
+
+  /// A VM that can start no more threads is one that needs a thread dump, so the listener then does the work itself.
+  void executeAside() {
+    timer_.expires_at(asio::steady_timer::time_point::max());
+    executing_ = shared_from_this();
+    if (!startBackgroundThread(execute, this)) execute(this);
+  }
+
+  static void* execute(void* session) {
+    std::shared_ptr<Session> self = std::move(static_cast<Session*>(session)->executing_);
+    attach::Reply answer = self->handler_(self->request_);
+    const auto events = self->socket_.get_executor();
+    asio::post(events, [self = std::move(self), answer = std::move(answer)] { self->reply(answer); });
+    return nullptr;
   }
 
   void reply(const attach::Reply& reply) {
@@ -91,6 +105,9 @@ class Session : public std::enable_shared_from_this<Session> {
   AttachServer::Handler handler_;
   char chunk_[4096];
   std::string bytes_;
+  attach::Request request_;
+  /// Itself, on the way to the thread that executes the request.
+  std::shared_ptr<Session> executing_;
 };
 
 }  // namespace

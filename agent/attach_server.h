@@ -7,8 +7,8 @@
 
 namespace siphon::agent {
 
-/// Serves the attach protocol on a Unix socket, to this user and root, on a thread of its own. Requests run one at a
-/// time, but a client that is silent or does not read holds up no other.
+/// Serves the attach protocol on a Unix socket, to this user and root, on a thread of its own. Each request runs on
+/// another, so no client holds up the rest, whether it is silent, does not read, or asks for something slow.
 class AttachServer {
  public:
   using Handler = attach::Reply (*)(const attach::Request&);

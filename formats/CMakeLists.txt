@@ -8,3 +8,5 @@ siphon_layer(formats_archive archive
 siphon_layer(formats_perfdata perfdata)
 
 siphon_layer(formats_attach attach)
+
+siphon_layer(formats_hprof hprof)

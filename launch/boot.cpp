@@ -11,6 +11,7 @@
 #include "vm/base/log.h"
 #include "vm/base/statistics.h"
 #include "vm/code/code_cache.h"
+#include "vm/diagnostics/management_agent.h"
 #include "vm/diagnostics/vm_reports.h"
 #include "vm/heap/gc_log.h"
 #include "vm/interpreter/interpreter.h"
@@ -119,7 +120,7 @@ Result<void> startLibrary(Thread& thread) {
   // This phase prints its own failure: to standard output, and without a stack trace.
   if (SIPHON_TRY(callStatic(thread, system, "initPhase2", "(ZZ)I", {false, false})).asInt() != 0) haltVm(kFailedStart);
   SIPHON_TRY(callStatic(thread, system, "initPhase3", "()V"));
-  return {};
+  return management_agent::startIfAsked(thread);
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ siphon_layer(vm_codegen codegen vm_heap ${ASMJIT_LIBRARY})
 siphon_layer(vm_runtime runtime vm_codegen formats_archive jni_headers ${CMAKE_DL_LIBS})
 siphon_layer(vm_interpreter interpreter vm_runtime)
 siphon_layer(vm_jit jit vm_runtime)
-siphon_layer(vm_diagnostics diagnostics vm_runtime formats_attach)
+siphon_layer(vm_diagnostics diagnostics vm_runtime formats_attach formats_hprof ZLIB::ZLIB)
 siphon_layer(vm_natives natives vm_diagnostics backtrace)
 set_source_files_properties(natives/misc/crash_report.cpp PROPERTIES COMPILE_OPTIONS -idirafter${GCC_INCLUDE_DIR})
 

@@ -141,7 +141,9 @@ class Commands(SiphonTest):
         commands = self.ok("jcmd", vm.pid, "help").split("\n\n")[0].splitlines()[2:]
         self.assertIn("GC.heap_info", commands)
         for command in commands:
-            self.ok("jcmd", vm.pid, command)
+            self.assertIn(f"Syntax : {command}", self.ok("jcmd", vm.pid, "help", command))
+            if not re.search(r"heap_dump|set_flag|Agent\.start", command):
+                self.ok("jcmd", vm.pid, command)
         self.assertIn("Unknown diagnostic command", tool("jcmd", vm.pid, "No.command").stderr)
         self.assertIn("Unknown argument '-x'", tool("jcmd", vm.pid, "VM.flags", "-x").stderr)
         self.assertEqual(self.ok("jinfo", "-flag", "Nothing", vm.pid), "no such flag 'Nothing'\n")

@@ -6,7 +6,7 @@
 
 namespace siphon {
 
-/// The table of jmap -histo, garbage included. Takes a safepoint.
-std::string describeClassHistogram(Thread& thread);
+/// The table of jmap -histo, after a full collection if `liveOnly`. Takes a safepoint.
+std::string describeClassHistogram(Thread& thread, bool liveOnly);
 
 }  // namespace siphon

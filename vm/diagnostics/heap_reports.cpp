@@ -6,6 +6,7 @@
 
 #include "vm/base/flags.h"
 #include "vm/base/statistics.h"
+#include "vm/code/code_cache.h"
 #include "vm/heap/heap_snapshot.h"
 
 namespace siphon {
@@ -27,7 +28,8 @@ std::string spaceLine(std::string_view name, const SpaceUsage& space) {
 }
 
 std::string metadataLine(std::string_view name, const SpaceUsage& space) {
-  return fmt::format("{:<16} used {}K, committed {}K\n", name, kilobytes(space.used), kilobytes(space.capacity));
+  return fmt::format("{:<16} used {}K, committed {}K, reserved {}K\n", name, kilobytes(space.used),
+                     kilobytes(space.capacity), kilobytes(space.maxCapacity));
 }
 
 }  // namespace
@@ -50,11 +52,36 @@ std::string describeHeap() {
   auto generationLine = [](std::string_view name, uint64_t capacity, uint64_t used) {
     return fmt::format(" {:<20} total {}K, used {}K\n", name, kilobytes(capacity), kilobytes(used));
   };
-  return generationLine("young generation", heap.eden.capacity + heap.from().capacity,
+  return generationLine("def new generation", heap.eden.capacity + heap.from().capacity,
                         heap.eden.used + heap.from().used) +
          spaceLine("eden", heap.eden) + spaceLine("from", heap.from()) + spaceLine("to", heap.to()) +
-         generationLine("old generation", heap.old.capacity, heap.old.used) + spaceLine("the", heap.old) +
+         generationLine("tenured generation", heap.old.capacity, heap.old.used) + spaceLine("the", heap.old) +
          metadataLine(" Metaspace", heap.metaspace) + metadataLine("  class space", heap.classSpace);
+}
+
+std::string describeMetaspace() {
+  const HeapSnapshot heap = takeHeapSnapshot();
+  auto limit = [](uint64_t bytes) {
+    return bytes == Flags::kNoLimit ? std::string("unlimited") : fmt::format("{}K", kilobytes(bytes));
+  };
+  return fmt::format(
+      "{}{}\nClasses: {} loaded, {} unloaded\nMaxMetaspaceSize: {}\nCompressedClassSpaceSize: {}\n"
+      "Initial GC threshold: {}\n",
+      metadataLine("Metaspace", heap.metaspace), metadataLine(" class space", heap.classSpace),
+      statistics.loadedClasses.load(), statistics.unloadedClasses.load(), limit(flags.MaxMetaspaceSize),
+      limit(flags.CompressedClassSpaceSize), limit(flags.MetaspaceSize));
+}
+
+std::string describeCodeCache() {
+  const uint64_t size = kilobytes(CodeCache::capacity());
+  const uint64_t used = kilobytes(CodeCache::usedBytes());
+  return fmt::format("CodeCache: size={}Kb used={}Kb free={}Kb\n compilation: {}\n", size, used, size - used,
+                     flags.UseCompiler ? "enabled" : "disabled (interpreter mode)");
+}
+
+std::string describeStringTable() {
+  return fmt::format("StringTable statistics:\nNumber of literals      : {:9} = {:9} bytes\n",
+                     statistics.internedStrings.load(), statistics.internedStringBytes.load());
 }
 
 }  // namespace siphon

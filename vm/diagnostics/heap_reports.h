@@ -1,4 +1,4 @@
-// Views of the heap snapshot. For any thread, attached or not; they stop no other.
+// The use of each kind of memory. For any thread, attached or not; they stop no other.
 #pragma once
 
 #include <string>
@@ -11,5 +11,8 @@ namespace siphon {
 attach::HeapSummary summarizeHeap();
 /// For jcmd GC.heap_info.
 std::string describeHeap();
+std::string describeMetaspace();
+std::string describeCodeCache();
+std::string describeStringTable();
 
 }  // namespace siphon

@@ -12,6 +12,10 @@ namespace siphon {
 
 inline std::string printableName(const Class& type) { return classfile::toStandardUtf8(type.externalName()); }
 
+inline std::string addressText(const void* pointer) {
+  return fmt::format("{:#018x}", reinterpret_cast<uintptr_t>(pointer));
+}
+
 /// `java.base@17.0.2`; empty for an unnamed module.
 inline std::string moduleLabel(const Class& type) {
   const Class* element = &type;

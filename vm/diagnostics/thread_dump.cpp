@@ -1,11 +1,16 @@
 // The layout is HotSpot's to the character, because analysers and people's habits depend on it.
 #include "vm/diagnostics/thread_dump.h"
 
-#include <ctime>
 #include <map>
 #include <vector>
 
+#include "vm/base/clock.h"
+#include "vm/base/flags.h"
+#include "vm/diagnostics/class_histogram.h"
+#include "vm/diagnostics/console.h"
+#include "vm/diagnostics/heap_reports.h"
 #include "vm/diagnostics/names.h"
+#include "vm/diagnostics/vm_reports.h"
 #include "vm/heap/heap.h"
 #include "vm/object/java_string.h"
 #include "vm/object/mirror.h"
@@ -48,8 +53,6 @@ StatusText describeStatus(ThreadStatus status) {
   return {"zombie", "TERMINATED"};
 }
 
-std::string addressOf(const void* pointer) { return fmt::format("{:#018x}", reinterpret_cast<uintptr_t>(pointer)); }
-
 std::string nameOf(const Object* javaThread) {
   const auto* name = javaThread->getObject<String>(offsets.Thread_name);
   return name != nullptr ? name->toUtf8() : "<no name>";  // A thread that is attaching has none yet.
@@ -57,7 +60,7 @@ std::string nameOf(const Object* javaThread) {
 
 std::string describeLock(const Object* lock) {
   const Class* mirrored = lock->type()->objectKind == ObjectKind::kMirror ? classOfMirror(lock) : nullptr;
-  return fmt::format("<{}> (a {}{})", addressOf(lock), printableName(*lock->type()),
+  return fmt::format("<{}> (a {}{})", addressText(lock), printableName(*lock->type()),
                      mirrored != nullptr ? " for " + printableName(*mirrored) : "");
 }
 
@@ -107,8 +110,8 @@ std::string describeThread(Thread& target) {
       "\"{}\" #{} {}prio={} os_prio=0 cpu={:.2f}ms tid={} nid={:#x} {}  [{}]\n   java.lang.Thread.State: {}\n{}\n",
       nameOf(javaThread), javaThread->get<int64_t>(offsets.Thread_tid),
       javaThread->get<bool>(offsets.Thread_daemon) ? "daemon " : "", javaThread->get<int32_t>(offsets.Thread_priority),
-      static_cast<double>(cpuTimeOf(target, true)) / 1e6, addressOf(&target), target.osThreadId, status.activity,
-      addressOf(target.anchor.returnSlot), status.state, describeStack(target));
+      static_cast<double>(cpuTimeOf(target, true)) / 1e6, addressText(&target), target.osThreadId, status.activity,
+      addressText(target.anchor.returnSlot), status.state, describeStack(target));
 }
 
 /// By java.lang.Thread.
@@ -127,8 +130,8 @@ std::string describeDeadlock(const std::vector<Thread*>& cycle) {
     const std::string type = printableName(*lock->type());
     text += fmt::format("\"{}\":\n  waiting {},\n  which is held by \"{}\"\n\n", nameOf(member->javaThread.get()),
                         member->blockedOn.isNull()
-                            ? fmt::format("for ownable synchronizer {}, (a {})", addressOf(lock), type)
-                            : fmt::format("to lock monitor {0} (object {0}, a {1})", addressOf(lock), type),
+                            ? fmt::format("for ownable synchronizer {}, (a {})", addressText(lock), type)
+                            : fmt::format("to lock monitor {0} (object {0}, a {1})", addressText(lock), type),
                         nameOf(owner));
   }
   text += "Java stack information for the threads listed above:\n===================================================\n";
@@ -137,14 +140,23 @@ std::string describeDeadlock(const std::vector<Thread*>& cycle) {
   return text;
 }
 
+/// Analysers take this line for the end of the threads.
+std::string globalReferenceLine() {
+  size_t strong = 0;
+  size_t weak = 0;
+  GlobalHandles::visitStrong([&](Ref* /*slot*/) { strong++; });
+  GlobalHandles::sweepWeak([&](Ref* /*slot*/) {
+    weak++;
+    return true;
+  });
+  return fmt::format("JNI global refs: {}, weak refs: {}\n\n", strong, weak);
+}
+
 std::string heading() {
-  const time_t now = std::time(nullptr);
-  tm local{};
-  char date[32];
-  std::strftime(date, sizeof date, "%F %T", localtime_r(&now, &local));
   const VmOptions& options = vmOptions();
-  return fmt::format("{}\nFull thread dump {} ({} {}):\n\n", date, options.property("java.vm.name"),
-                     options.property("java.vm.version"), options.property("java.vm.info"));
+  return fmt::format("{}\nFull thread dump {} ({} {}):\n\n", formatLocalTime(wallClockMillis(), "%F %T"),
+                     options.property("java.vm.name"), options.property("java.vm.version"),
+                     options.property("java.vm.info"));
 }
 
 }  // namespace
@@ -161,11 +173,18 @@ std::string describeThreads(Thread& thread, bool withSynchronizers) {
     const std::string& held = synchronizers[target.javaThread.get()];
     text += fmt::format("   Locked ownable synchronizers:\n{}\n", held.empty() ? "\t- None\n" : held);
   });
+  text += globalReferenceLine();
   const std::vector<std::vector<Thread*>> deadlocks = findDeadlocks(false);
   for (const std::vector<Thread*>& cycle : deadlocks) text += describeDeadlock(cycle);
   if (!deadlocks.empty())
     text += fmt::format("\nFound {} deadlock{}.\n\n", deadlocks.size(), deadlocks.size() == 1 ? "" : "s");
   return text;
+}
+
+void printQuitReport(Thread& thread) {
+  const std::string threads = describeThreads(thread, flags.PrintConcurrentLocks);
+  const std::string histogram = flags.PrintClassHistogram ? describeClassHistogram(thread, true) : "";
+  printToConsole(thread, fmt::format("{}Heap\n{}\n{}", threads, describeHeap(), histogram));
 }
 
 }  // namespace siphon

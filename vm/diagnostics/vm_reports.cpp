@@ -2,28 +2,32 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <vector>
+#include <cstdio>
+#include <ctime>
+#include <memory>
 
 #include "formats/archive/mapped_file.h"
+#include "vm/base/statistics.h"
+#include "vm/diagnostics/live_flags.h"
 #include "vm/runtime/vm_options.h"
 
 namespace siphon {
 namespace {
 
-std::vector<FlagInfo> sortedFlags() {
-  std::vector<FlagInfo> sorted(allFlags().begin(), allFlags().end());
-  std::sort(sorted.begin(), sorted.end(), [](const FlagInfo& a, const FlagInfo& b) { return a.name < b.name; });
-  return sorted;
-}
-
-bool hasDefaultValue(const FlagInfo& flag) {
-  constexpr Flags kDefaults;
-#define SIPHON_COMPARE_FLAG(type, name, ...) \
-  if (flag.value == &flags.name) return flags.name == kDefaults.name;
-  SIPHON_FLAGS(SIPHON_COMPARE_FLAG)
-#undef SIPHON_COMPARE_FLAG
-  return true;
+std::string_view originName(FlagOrigin origin) {
+  switch (origin) {
+    case FlagOrigin::kCommandLine:
+      return "command line";
+    case FlagOrigin::kManagement:
+      return "management";
+    case FlagOrigin::kErgonomic:
+      return "ergonomic";
+    case FlagOrigin::kAttach:
+      return "attach";
+    case FlagOrigin::kDefault:
+      break;
+  }
+  return "default";
 }
 
 /// The class library sets java.version itself, but its home says it too.
@@ -41,14 +45,14 @@ std::string libraryVersion() {
 }  // namespace
 
 std::string flagOption(const FlagInfo& flag) {
-  if (flag.type != FlagType::kBool) return fmt::format("-XX:{}={}", flag.name, flag.valueText());
+  if (flag.type != FlagType::kBool) return fmt::format("-XX:{}={}", flag.name, currentValueText(flag));
   return fmt::format("-XX:{}{}", *static_cast<const bool*>(flag.value) ? '+' : '-', flag.name);
 }
 
 std::string describeChangedFlags() {
   std::string text;
-  for (const FlagInfo& flag : sortedFlags()) {
-    if (flag.setByUser || !hasDefaultValue(flag)) text += flagOption(flag) + ' ';
+  for (const FlagInfo* flag : visibleFlags()) {
+    if (originOf(*flag) != FlagOrigin::kDefault) text += flagOption(*flag) + ' ';
   }
   return text + '\n';
 }
@@ -56,10 +60,10 @@ std::string describeChangedFlags() {
 std::string describeAllFlags() {
   constexpr std::string_view kTypeNames[] = {"bool", "intx", "size_t", "double", "ccstr"};
   std::string text = "[Global flags]\n";
-  for (const FlagInfo& flag : sortedFlags()) {
-    const std::string_view origin = flag.setByUser ? "command line" : hasDefaultValue(flag) ? "default" : "ergonomic";
-    text += fmt::format("{:>9} {:<40} = {:<30} {:>20} {{{}}}\n", kTypeNames[static_cast<size_t>(flag.type)], flag.name,
-                        flag.valueText(), "{product}", origin);
+  for (const FlagInfo* flag : visibleFlags()) {
+    text += fmt::format("{:>9} {:<40} = {:<30} {:>20} {{{}}}\n", kTypeNames[static_cast<size_t>(flag->type)],
+                        flag->name, currentValueText(*flag), isManageable(*flag) ? "{manageable}" : "{product}",
+                        originName(originOf(*flag)));
   }
   return text;
 }
@@ -78,6 +82,28 @@ std::string describeCommandLine() {
                      arguments.empty() ? "" : fmt::format("jvm_args: {}\n", arguments),
                      orElse(options.javaCommand, "<unknown>"), orElse(options.property("java.class.path"), "<not set>"),
                      orElse(options.property("sun.java.launcher"), "generic"));
+}
+
+std::string describeUptime(bool withDate) {
+  std::string seconds = fmt::format("{:.3f} s\n", static_cast<double>(statistics.uptimeNanos()) / kNanosPerSecond);
+  if (!withDate) return seconds;
+  const int64_t now = wallClockMillis();
+  return fmt::format("{}: {}", formatLocalTime(now, fmt::format("%FT%T.{:03}%z", now % 1000).c_str()), seconds);
+}
+
+std::string formatLocalTime(int64_t epochMillis, const char* format) {
+  const time_t seconds = epochMillis / 1000;
+  tm local{};
+  char text[64];
+  return {text, std::strftime(text, sizeof text, format, localtime_r(&seconds, &local))};
+}
+
+std::string describeMappings() {
+  const std::unique_ptr<FILE, int (*)(FILE*)> maps(std::fopen("/proc/self/maps", "re"), std::fclose);
+  if (!maps) return "Cannot read /proc/self/maps\n";
+  std::string text = "Dynamic libraries:\n";
+  for (char line[1024]; std::fgets(line, sizeof line, maps.get()) != nullptr;) text += line;
+  return text;
 }
 
 }  // namespace siphon

@@ -16,5 +16,10 @@ std::string describeAllFlags();
 
 std::string describeVersion();
 std::string describeCommandLine();
+std::string describeUptime(bool withDate);
+std::string describeMappings();
+
+/// `format` is that of strftime().
+std::string formatLocalTime(int64_t epochMillis, const char* format);
 
 }  // namespace siphon

@@ -3,9 +3,7 @@
 
 #include <algorithm>
 #include <string>
-#include <vector>
 
-#include "vm/base/flags.h"
 #include "vm/natives/jni_entry.h"
 #include "vm/object/java_string.h"
 #include "vm/runtime/exceptions.h"
@@ -15,20 +13,6 @@
 namespace siphon::flag_beans {
 namespace {
 
-/// The table's flags, and the fixed facts of the object layout, which libraries read to estimate sizes.
-const std::vector<FlagInfo>& visibleFlags() {
-  static Flags::Bool yes = true;
-  static Flags::Int alignment = kObjectAlignment;
-  static const auto& all = *[] {
-    auto* rows = new std::vector<FlagInfo>(allFlags().begin(), allFlags().end());
-    rows->push_back({"UseCompressedOops", FlagType::kBool, &yes, 1, 1, {}});
-    rows->push_back({"UseCompressedClassPointers", FlagType::kBool, &yes, 1, 1, {}});
-    rows->push_back({"ObjectAlignmentInBytes", FlagType::kInt, &alignment, alignment, alignment, {}});
-    return rows;
-  }();
-  return all;
-}
-
 jstring newJniString(JNIEnv* env, std::string_view text) {
   return enterVm<jstring>(env, [&](Thread& thread) { return newString(thread, text); });
 }
@@ -36,7 +20,8 @@ jstring newJniString(JNIEnv* env, std::string_view text) {
 FlagRecord recordOf(JNIEnv* env, const FlagInfo& flag) {
   FlagRecord record{};
   record.name = newJniString(env, flag.name);
-  record.origin = flag.setByUser ? FlagRecord::Origin::kCommandLine : FlagRecord::Origin::kDefault;
+  record.origin = originOf(flag);
+  record.isWriteable = isManageable(flag) ? 1 : 0;
   record.isExternal = 1;
   switch (flag.type) {
     case FlagType::kBool:
@@ -54,7 +39,7 @@ FlagRecord recordOf(JNIEnv* env, const FlagInfo& flag) {
       break;
     case FlagType::kText:
       record.type = FlagRecord::Type::kString;
-      record.value.l = newJniString(env, *static_cast<const Flags::Text*>(flag.value));
+      record.value.l = newJniString(env, currentValueText(flag));
       break;
   }
   return record;
@@ -69,8 +54,7 @@ const FlagInfo* flagNamedAt(JNIEnv* env, jobjectArray names, jint index) {
     wanted = name->toModifiedUtf8();
     return {};
   });
-  const auto found = std::ranges::find(visibleFlags(), wanted, &FlagInfo::name);
-  return found != visibleFlags().end() ? &*found : nullptr;
+  return findVisibleFlag(wanted);
 }
 
 }  // namespace
@@ -80,7 +64,7 @@ jint flagCount() { return static_cast<jint>(visibleFlags().size()); }
 jobjectArray getFlagNames(JNIEnv* env) {
   return enterVm<jobjectArray>(env, [](Thread& thread) {
     return makeObjectArray(thread, *known(KnownClass::kString), flagCount(), [&](size_t i) -> Result<Object*> {
-      return SIPHON_TRY(newString(thread, visibleFlags()[i].name));
+      return SIPHON_TRY(newString(thread, visibleFlags()[i]->name));
     });
   });
 }
@@ -89,12 +73,27 @@ jint getFlags(JNIEnv* env, jobjectArray names, FlagRecord* records, jint count) 
   count = std::min(count, names != nullptr ? env->GetArrayLength(names) : flagCount());
   jint found = 0;
   for (jint i = 0; i < count; i++) {
-    const FlagInfo* flag = names != nullptr ? flagNamedAt(env, names, i) : &visibleFlags()[i];
+    const FlagInfo* flag = names != nullptr ? flagNamedAt(env, names, i) : visibleFlags()[i];
     records[i] = flag != nullptr ? recordOf(env, *flag) : FlagRecord{};
     if (env->ExceptionCheck() != 0) return 0;
     if (flag != nullptr) found++;
   }
   return found;
+}
+
+void setFlag(JNIEnv* env, jstring name, jvalue value) {
+  enterVm(env, [&](Thread& thread) -> Result<void> {
+    const std::string wanted = handleOf<String>(name)->toUtf8();
+    std::string text;
+    if (const FlagInfo* flag = findVisibleFlag(wanted); flag != nullptr && flag->type == FlagType::kText) {
+      text = handleOf<String>(value.l)->toUtf8();
+    } else {
+      text = std::to_string(flag != nullptr && flag->type == FlagType::kBool ? value.z : value.j);
+    }
+    const std::string refusal = changeFlag(wanted, text, FlagOrigin::kManagement);
+    if (!refusal.empty()) return throwWithMessage(thread, KnownClass::kIllegalArgumentException, refusal);
+    return {};
+  });
 }
 
 }  // namespace siphon::flag_beans

@@ -7,10 +7,11 @@
 #include "vm/base/machine.h"
 #include "vm/base/statistics.h"
 #include "vm/natives/jni_entry.h"
+#include "vm/natives/management/diagnostic_beans.h"
 #include "vm/natives/management/flag_beans.h"
 #include "vm/natives/management/memory_beans.h"
+#include "vm/natives/management/memory_notifications.h"
 #include "vm/natives/management/thread_beans.h"
-#include "vm/runtime/exceptions.h"
 
 namespace siphon {
 namespace {
@@ -27,7 +28,7 @@ struct OptionalSupport {
   unsigned monitorUsage : 1 = 1;
   unsigned synchronizerUsage : 1 = 1;
   unsigned threadAllocatedMemory : 1 = 1;
-  unsigned remoteDiagnosticCommands : 1 = 0;
+  unsigned remoteDiagnosticCommands : 1 = 1;
 };
 
 enum class LongAttribute : jint {
@@ -185,14 +186,8 @@ jboolean resetStatistic(JNIEnv* env, jvalue subject, Statistic statistic) {
 jobjectArray findMonitorDeadlocks(JNIEnv* env) { return thread_beans::findDeadlockedThreads(env, JNI_TRUE); }
 jlong getTotalCpuTime(JNIEnv* env, jlong id) { return thread_beans::getCpuTime(env, id, JNI_TRUE); }
 
-/// Fills any slot: the caller ignores the result once there is an exception.
-jlong unsupported(JNIEnv* env) {
-  enterVm(env, [](Thread& thread) {
-    return throwNew(thread, KnownClass::kUnsupportedOperationException,
-                    "Siphon does not support this management operation");
-  });
-  return 0;
-}
+/// The VM reports no threads of its own.
+jint getInternalThreadTimes(JNIEnv* /*env*/, jobjectArray /*names*/, jlongArray /*times*/) { return 0; }
 
 /// In the order of the slots.
 struct Table {
@@ -216,7 +211,7 @@ struct Table {
   SIPHON_SLOT(totalCpuTime, getTotalCpuTime);
   SIPHON_SLOT(flagNames, flag_beans::getFlagNames);
   SIPHON_SLOT(flagValues, flag_beans::getFlags);
-  SIPHON_SLOT(internalThreadTimes, unsupported);
+  SIPHON_SLOT(internalThreadTimes, getInternalThreadTimes);
   SIPHON_SLOT(reset, resetStatistic);
   SIPHON_SLOT(poolSensor, memory_beans::setPoolSensor);
   SIPHON_SLOT(poolThreshold, memory_beans::setPoolThreshold);
@@ -225,17 +220,17 @@ struct Table {
   SIPHON_SLOT(lastGcStat, memory_beans::getLastGcStat);
   SIPHON_SLOT(cpuTime, thread_beans::getCpuTime);
   SIPHON_SLOT(cpuTimes, thread_beans::getCpuTimes);
-  SIPHON_SLOT(dumpHeap, unsupported);
+  SIPHON_SLOT(dumpHeap, diagnostic_beans::dumpHeap);
   SIPHON_SLOT(deadlocks, thread_beans::findDeadlockedThreads);
-  SIPHON_SLOT(changeFlag, unsupported);
+  SIPHON_SLOT(changeFlag, flag_beans::setFlag);
   SIPHON_SLOT(totalAllocatedBytes, thread_beans::getTotalAllocatedBytes);
   SIPHON_SLOT(dumpThreads, thread_beans::dumpThreads);
   SIPHON_SLOT(gcNotification, memory_beans::setGcNotificationEnabled);
-  SIPHON_SLOT(commands, unsupported);
-  SIPHON_SLOT(commandInfo, unsupported);
-  SIPHON_SLOT(commandArguments, unsupported);
-  SIPHON_SLOT(executeCommand, unsupported);
-  SIPHON_SLOT(commandNotification, unsupported);
+  SIPHON_SLOT(commands, diagnostic_beans::getCommandNames);
+  SIPHON_SLOT(commandInfo, diagnostic_beans::getCommands);
+  SIPHON_SLOT(commandArguments, diagnostic_beans::getParameters);
+  SIPHON_SLOT(executeCommand, diagnostic_beans::executeCommand);
+  SIPHON_SLOT(commandNotification, diagnostic_beans::setCommandNotificationEnabled);
 #undef SIPHON_SLOT
 };
 

@@ -33,11 +33,8 @@ jobject getMemoryPoolUsage(JNIEnv* env, jobject pool);
 jobject getPeakMemoryPoolUsage(JNIEnv* env, jobject pool);
 jobject getPoolCollectionUsage(JNIEnv* env, jobject pool);
 jobject getMemoryUsage(JNIEnv* env, jboolean heap);
-void setPoolSensor(JNIEnv* env, jobject pool, jint thresholdType, jobject sensor);
-jlong setPoolThreshold(JNIEnv* env, jobject pool, jint thresholdType, jlong threshold);
 jint getGcExtAttributeInfo(JNIEnv* env, jobject manager, GcAttributeInfo* info, jint count);
 void getLastGcStat(JNIEnv* env, jobject manager, GcStat* stat);
-void setGcNotificationEnabled(JNIEnv* env, jobject manager, jboolean enabled);
 
 /// GetLongAttribute with an object that is not null: a collector's time (9), count (10) or extra attributes (401).
 jlong getCollectorAttribute(JNIEnv* env, jobject manager, jint attribute);

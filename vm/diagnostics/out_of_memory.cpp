@@ -1,0 +1,100 @@
+#include "vm/diagnostics/out_of_memory.h"
+
+#include <spawn.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+
+#include "vm/base/text.h"
+#include "vm/diagnostics/console.h"
+#include "vm/diagnostics/heap_dump/heap_dump.h"
+#include "vm/diagnostics/live_flags.h"
+#include "vm/runtime/java_thread.h"
+
+namespace siphon {
+namespace {
+
+constexpr int kExitStatus = 3;
+
+constinit std::atomic<bool> hasReacted = false;
+
+/// `%p` is the pid, and `%%` a percent sign.
+std::string expandPid(std::string_view text) {
+  std::string expanded;
+  while (!text.empty()) {
+    if (takePrefix(text, "%p")) {
+      expanded += std::to_string(getpid());
+    } else {
+      expanded += text.front();
+      text.remove_prefix(text.starts_with("%%") ? 2 : 1);
+    }
+  }
+  return expanded;
+}
+
+std::string dumpPath(bool isCompressed) {
+  std::string path = expandPid(currentValueText(*findFlag("HeapDumpPath")));
+  if (!path.empty()) {
+    if (struct stat status{}; stat(path.c_str(), &status) != 0 || !S_ISDIR(status.st_mode)) return path;
+    if (!path.ends_with('/')) path += '/';
+  }
+  return fmt::format("{}java_pid{}.hprof{}", path, getpid(), isCompressed ? ".gz" : "");
+}
+
+void dump(Thread& thread, std::string_view message) {
+  const auto level = static_cast<int>(flags.HeapDumpGzipLevel);
+  const HeapDumpRequest request{.path = dumpPath(level != 0), .gzipLevel = level, .keepStopped = true};
+  printToConsole(thread, fmt::format("java.lang.OutOfMemoryError: {}\n{}", message, announceHeapDump(request)));
+  printToConsole(thread, dumpHeap(thread, request).report);
+}
+
+/// Not system(), which ignores SIGQUIT meanwhile, so that a command could not attach. Returns a value of errno, or 0.
+int runInShell(Thread& thread, const std::string& command) {
+  const StateScope outside(thread, ThreadState::kInNative);
+  const char* words[] = {"sh", "-c", command.c_str(), nullptr};
+  pid_t child = 0;
+  const int error = posix_spawn(&child, "/bin/sh", nullptr, nullptr, const_cast<char**>(words), environ);
+  while (error == 0 && waitpid(child, nullptr, 0) < 0 && errno == EINTR) continue;
+  return error;
+}
+
+void runCommands(Thread& thread, std::string_view message) {
+  printToConsole(thread, fmt::format("#\n# java.lang.OutOfMemoryError: {}\n# -XX:OnOutOfMemoryError=\"{}\"\n", message,
+                                     flags.OnOutOfMemoryError));
+  for (std::string_view rest = flags.OnOutOfMemoryError; !rest.empty();) {
+    while (takePrefix(rest, " ")) continue;
+    const std::string command = expandPid(takeUntil(rest, ';'));
+    if (command.empty()) continue;
+    printToConsole(thread, fmt::format("#   Executing /bin/sh -c \"{}\"...\n", command));
+    if (const int error = runInShell(thread, command)) {
+      printToConsole(thread, fmt::format("#   Cannot run it: {}\n", std::strerror(error)));
+    }
+  }
+}
+
+}  // namespace
+
+void reactToOutOfMemory(Thread& thread, std::string_view message) {
+  const bool hasCommands = !flags.OnOutOfMemoryError.empty();
+  const bool isAsked =
+      flags.HeapDumpOnOutOfMemoryError || hasCommands || flags.CrashOnOutOfMemoryError || flags.ExitOnOutOfMemoryError;
+  if (!isAsked || hasReacted.exchange(true)) return;
+  if (flags.HeapDumpOnOutOfMemoryError) dump(thread, message);
+  if (hasCommands) runCommands(thread, message);
+  if (flags.CrashOnOutOfMemoryError) {
+    printToConsole(thread, fmt::format("Aborting due to java.lang.OutOfMemoryError: {}\n", message));
+    runVmExitActions();
+    std::abort();
+  }
+  if (flags.ExitOnOutOfMemoryError) {
+    printToConsole(thread, fmt::format("Terminating due to java.lang.OutOfMemoryError: {}\n", message));
+    haltVm(kExitStatus);
+  }
+}
+
+}  // namespace siphon
