@@ -14,9 +14,9 @@ KAFKA = ("-Xmx1G -Xms1G -server -XX:+UseG1GC -XX:MaxGCPauseMillis=20 -XX:Initiat
          "-XX:+ExplicitGCInvokesConcurrent -XX:MaxInlineLevel=15 -Djava.awt.headless=true")
 
 
-def java(options, home=SIPHON, **more):
-    return subprocess.run([home / "bin/java", *options.split()], text=True, timeout=120,
-                          **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **more})
+def java(options, home=SIPHON, stderr=subprocess.PIPE):
+    return subprocess.run([home / "bin/java", *options.split()], text=True, timeout=120, stdout=subprocess.PIPE,
+                          stderr=stderr)
 
 
 class HotSpotFlagsTest(unittest.TestCase):

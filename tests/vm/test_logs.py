@@ -38,7 +38,7 @@ class LogsTest(unittest.TestCase):
         ours, theirs = shapes(self.java(options)), shapes(self.java(options, STOCK))
         # HotSpot has a fourth address for old.
         self.assertEqual([line for line in ours - theirs if "the space" not in line], [])
-        missing = {re.search(r"\]\[([a-z,]+)\] ", line)[1] for line in theirs - ours if "GC(9)" in line}
+        missing = {re.findall(r"\]\[([a-z,]+)\] ", line)[0] for line in theirs - ours if "GC(9)" in line}
         self.assertEqual(missing, {"gc,phases", "gc,phases,start"})
 
     def test_selections(self):
@@ -84,8 +84,8 @@ class LogsTest(unittest.TestCase):
             self.assertRegex(self.java(option), r"\A\[[\d.]+s\]\[info\]\[gc\] Using Serial\n\Z")
         self.assertIn("def new generation", self.java("-XX:+PrintGCDetails"))
         self.assertEqual(self.java("-Xloggc:short") + self.java("-Xloggc:long -XX:+PrintGCDetails"), "")
-        self.assertEqual({name: "def new generation" in text for name, text in self.files().items() if "Serial" in text},
-                         {"short": False, "long": True})
+        self.assertRegex(self.files()["short"], r"\A.* Using Serial\n\Z")
+        self.assertIn("def new generation", self.files()["long"])
 
     def test_help(self):
         self.assertIn("gc+age=trace", self.java("-Xlog:help"))

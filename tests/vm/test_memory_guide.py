@@ -27,7 +27,9 @@ def matches(shown, output):
             pattern += ".*" if part == "…" else r"(\d+(?:\.\d+)?)" if part.startswith("~") else re.escape(part)
         pattern += r"\n"
     found = re.fullmatch(pattern, "".join(" ".join(line.split()) + "\n" for line in output.splitlines()))
-    return bool(found) and all(a / TOLERANCE <= float(b) <= a * TOLERANCE for a, b in zip(figures, found.groups()))
+    if found is None:
+        return False
+    return all(a / TOLERANCE <= float(b) <= a * TOLERANCE for a, b in zip(figures, found.groups()))
 
 
 class MemoryGuideTest(unittest.TestCase):

@@ -57,15 +57,15 @@ class MemoryRulesTest(unittest.TestCase):
     def test_the_guarantee_fails_when_past_promotions_would_not_fit(self):
         # Two young collections promote 8 MB each, and leave old 4 MB.
         log = self.java("-Xms30m -Xmx30m -Xlog:gc+promotion RunningOut heap")
-        self.assertEqual(re.search(r"GC.*Full collection for: .*", log)[0], "GC(2) Full collection for: guarantee")
+        self.assertEqual(re.findall(r"GC.*Full collection for: .*", log)[0], "GC(2) Full collection for: guarantee")
 
     def test_a_full_old_generation_is_collected(self):
         self.assertGreater(self.totals("-Xmx600m Growth")["old full"], 0)
 
     def test_metaspace_size_is_the_first_threshold(self):
         log = self.java("-Xms300m -XX:MetaspaceSize=8m -Xlog:gc,gc+metaspace,gc+promotion ClassChurn drop 6000")
-        first = re.search(r"Metaspace: \d+K\((\d+)K\).*\n.*for: Metaspace\n.*\n.*Full \(Metadata GC Threshold\)", log)
-        self.assertAlmostEqual(int(first[1]), 8192, delta=128)
+        sizes = re.findall(r"Metaspace: \d+K\((\d+)K.*\n.*for: Metaspace\n.*\n.*Full \(Metadata GC Threshold\)", log)
+        self.assertAlmostEqual(int(sizes[0]), 8192, delta=128)
         self.assertEqual(self.totals("-XX:MetaspaceSize=100m ClassChurn drop 6000")["Metaspace"], 0)
 
     def test_dropped_classes_leave_resident_memory_flat(self):
