@@ -133,13 +133,19 @@ enum class Rounding : uint8_t { kNearestEven, kDown, kUp };
 
 // Each is next to its negation. The float ones that are not negations are false for NaN. The right side of a type
 // test is a class; its left side is an object, or for Subtype a class too.
-#define SIPHON_IR_CONDITIONS(X)                                                                                \
-  X(Equal, NotEqual)                                                                                           \
-  X(Less, GreaterOrEqual)                                                                                      \
-  X(Greater, LessOrEqual)                                                                                      \
-  X(Below, AboveOrEqual) X(Above, BelowOrEqual) X(NoBitsInCommon, BitsInCommon) X(FloatEqual, FloatNotEqual)   \
-      X(FloatGreater, FloatNotGreater) X(FloatGreaterOrEqual, FloatNotGreaterOrEqual) X(Instance, NotInstance) \
-          X(NullOrInstance, NeitherNullNorInstance) X(Subtype, NotSubtype)
+#define SIPHON_IR_CONDITIONS(X)                  \
+  X(Equal, NotEqual)                             \
+  X(Less, GreaterOrEqual)                        \
+  X(Greater, LessOrEqual)                        \
+  X(Below, AboveOrEqual)                         \
+  X(Above, BelowOrEqual)                         \
+  X(NoBitsInCommon, BitsInCommon)                \
+  X(FloatEqual, FloatNotEqual)                   \
+  X(FloatGreater, FloatNotGreater)               \
+  X(FloatGreaterOrEqual, FloatNotGreaterOrEqual) \
+  X(Instance, NotInstance)                       \
+  X(NullOrInstance, NeitherNullNorInstance)      \
+  X(Subtype, NotSubtype)
 
 enum class Cond : uint8_t {
 #define SIPHON_COND_ENUM(name, negation) k##name, k##negation,
