@@ -16,6 +16,8 @@ siphon_unit_tests(heap_test unit/heap vm_heap)
 
 siphon_unit_tests(codegen_test unit/codegen vm_codegen)
 
+siphon_unit_tests(jit_test unit/jit vm_jit)
+
 enable_language(C)
 add_subdirectory(vm/jni)
 

@@ -78,6 +78,11 @@ public class Support {
         return phase > 2 ? nextInt() & 31 : 24 + 25 * phase;
     }
 
+    /** Fails from the start, so that its callers are compiled with exception edges. */
+    static void mayFail(int value) {
+        if ((checksum + value) % 5 == 0) throw new Failure(value);
+    }
+
     static void note(long value) {
         checksum = (checksum ^ checksum >>> 29) * 0x9E3779B97F4A7C15L + value;
     }

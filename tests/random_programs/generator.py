@@ -14,7 +14,8 @@ METHODS = 6
 ITERATIONS = 12
 MAX_CALL_COST = 400
 RESULTS = ("int", "int", "boolean", "cell", *NUMBERS)
-VARIABLES = (*4 * ["int"], *2 * NUMBERS, "boolean", "cell", "cell", "shape", "object", "ints", "bytes", "text")
+VARIABLES = (*4 * ["int"], *2 * NUMBERS, "boolean", "cell", "cell", "shape", "object", "ints", "bytes", "text",
+             "box")
 CASES = (range(12), range(-3, 4), (-2 ** 31, -2 ** 31 + 1, -128, -1, 0, 7, 31, 255, 65535, 2 ** 31 - 2, 2 ** 31 - 1))
 
 # What the driver passes, and stores in the static fields.
@@ -23,6 +24,7 @@ INPUTS = {
     "double": "nextDouble()", "cell": "new Cell(nextInt(), nextLong())", "text": "TEXTS[(nextInt() & 255) % 6]",
     "shape": "phase > 1 && nextInt() < 9 ? phase > 3 ? Cube.make() : new Circle() : new Square()",
     "object": "nextInt() < 9 ? cellField : phase > 2 ? null : textField", "objects": "new Object[nextLength()]",
+    "box": "nextInt()",
     **{f"{name}s": f"new {name}[nextLength()]" for name in ELEMENTS},
 }
 
@@ -137,7 +139,8 @@ class Generator:
             return self.expand("($int_variable $relation $small)", scope, 0)
         names = [name for its, name in scope.variables if its == kind]
         names += [f"(+{counter})" for counter in scope.counters if kind == "int"]
-        return self.random.choice(names if names and self.random.random() < 0.8 else LEAVES[kind])
+        leaves = names if names and self.random.random() < 0.8 else LEAVES[kind]
+        return self.expand(self.random.choice(leaves), scope, 0)
 
     def call(self, kind: str, scope: Scope, depth: int) -> str:
         runs = ITERATIONS ** len(scope.loops)
@@ -177,7 +180,7 @@ class Generator:
         """Adds the variable to the scope. Many of the objects are fresh, and never need allocating."""
         kind, name = self.random.choice(VARIABLES), self.fresh_name()
         fresh = {"cell": ["new Cell($int, $long)", "new Cell($double, new Cell($int, 0L))"],
-                 "ints": ["new int[] {$int, $int, $int}"], "bytes": ["new byte[3]"]}.get(kind, [])
+                 "ints": ["new int[] {$int, $int, $int}"], "bytes": ["new byte[3]"], "box": ["$int"]}.get(kind, [])
         value = self.expand(self.random.choice([f"${kind}", *fresh]), scope, 1)
         scope.variables.append((kind, name))
         return f"{TYPES[kind]} {name} = {value};"

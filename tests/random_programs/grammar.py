@@ -8,6 +8,7 @@ TYPES = {
     **{name: name for name in ("boolean", *NUMBERS)},
     **{f"{name}s": f"{name}[]" for name in ELEMENTS},
     "cell": "Cell", "shape": "Shape", "object": "Object", "objects": "Object[]", "text": "String",
+    "box": "Integer",
 }
 
 
@@ -55,6 +56,7 @@ LEAVES = {
     "shape": choices("shapeField ¦ shapeField ¦ new Square()"),
     "object": choices("objectField ¦ ((Object) shapeField) ¦ ((Object) cellField)"),
     "objects": ["objectsField"],
+    "box": ["boxField", "Integer.valueOf($int_variable)"],
     "text": choices('textField ¦ "sip" ¦ "\\u20ac"'),
 }
 
@@ -71,7 +73,8 @@ EXPRESSIONS = {
         $text.length() ¦ $text.hashCode() ¦ (+$text.charAt($rare ? $small : 0)) ¦ $text.compareTo($text)
         $text.indexOf($text) ¦ $text.indexOf('o', $int) ¦ Arrays.mismatch($bytes, $bytes)
         ((int) INT_ELEMENT.getAndAdd($ints, $int & 7, $int)) ¦ ((int) INT_IN_BYTES.get($bytes, $int & 7))
-        ((IntUnaryOperator) x -> x * 3 + intField).applyAsInt($int) ¦ Integer.valueOf($int).intValue()
+        ((IntUnaryOperator) x -> x * 3 + intField).applyAsInt($int) ¦ (+$box) ¦ (+$box)
+        (switch ($int & 1) { case 0 -> 3; default -> { for (; CELL.b++ % 4 != 0; ) intField++; yield $int; } })
         ($object instanceof Cell ? ((Cell) $object_variable).i : 4)
     """),
     "long": of_integers("long") + of_numbers("long") + choices("""
@@ -91,7 +94,7 @@ EXPRESSIONS = {
         ($boolean && $boolean) ¦ ($boolean || $boolean) ¦ ($boolean ^ $boolean) ¦ (!$boolean) ¦ $rare ¦ $cell.z
         ($cell == $cell) ¦ ($cell.next != null) ¦ ($object == $object) ¦ ($object instanceof $class)
         ($object.getClass() == $class.class) ¦ $class.class.isInstance($object) ¦ $text.equals($text)
-        $boolean_element ¦ $boolean_call ¦ Arrays.equals($ints, $ints) ¦ Thread.holdsLock($cell)
+        $boolean_element ¦ $boolean_call ¦ Arrays.equals($ints, $ints) ¦ Thread.holdsLock($cell) ¦ ($box == $box)
     """),
     **{f"{name}s": choices(f"""
         ${name}s.clone() ¦ (new {name}[$rare ? $small - 1 : 24]) ¦ ($boolean ? ${name}s : ${name}s)
@@ -106,6 +109,7 @@ EXPRESSIONS = {
         ((Object) $cell) ¦ ((Object) $shape) ¦ ((Object) $text) ¦ ((Object) $ints) ¦ ((Object) $objects)
         $objects[$index] ¦ ($boolean ? $object : $object)
     """),
+    "box": choices("Integer.valueOf($int) ¦ Integer.valueOf($box + 1) ¦ ($boolean ? $box : $box)"),
     "objects": choices("$objects.clone() ¦ ($rare ? (Object[]) new Cell[24] : $objects)"),
     "text": choices("""
         TEXTS[($int & 255) % 6] ¦ String.valueOf($int) ¦ new String($chars) ¦ ($boolean ? $text : $text)
@@ -152,7 +156,8 @@ STATEMENTS = [
     *choices("""
         $boolean_element = $boolean; ¦ $cell.z = $boolean; ¦ $cell.next = $cell; ¦ $objects[$index] = $object;
         volatileField += $int; ¦ if ($rare) cellField = $cell; ¦ if ($rare) note($cell);
-        if ($rare) objectField = $object;
+        if ($rare) objectField = $object; ¦ $box_variable = $box; ¦ if ($rare) note($box == Integer.valueOf(+$box));
+        $int_variable += $shape.area($int); ¦ $int_variable ^= $int_call; ¦ note($long_call); ¦ note($double_call);
         if ($very_rare) throw new Failure($int); ¦ if ($rare) $leave ¦ if ($boolean) $leave
         System.arraycopy($ints, $index, $ints, $index, $int & 3); ¦ System.arraycopy($objects, 1, $objects, $index, 2);
         Arrays.fill($bytes, (byte) $int); ¦ note((new int[2][$int & 3])[1].length);
@@ -164,7 +169,8 @@ COMPOUND_STATEMENTS = choices("""
     if ($boolean) $block ¦ if ($boolean) $block else $block ¦ if ($boolean) $block else $block ¦ if ($rare) $block
     try $block catch ($caught $new) { note($new); } ¦ try $block catch ($caught $new) $block ¦ try $block finally $block
     synchronized ($cell) $block ¦ synchronized ($cell_variable) $block ¦ switch ($int % 12) { $cases }
-    switch ($int) { $cases }
+    switch ($int) { $cases } ¦ try { $block mayFail($int); $block } catch (Failure $new) $block
+    try { synchronized ($cell) { $block mayFail($int); } } catch ($caught $new) { note($new); }
 """)
 
 # `$body` is a block in which `$new` is a counter. Where a loop might not end, `$fuel` ends it.

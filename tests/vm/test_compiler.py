@@ -69,7 +69,8 @@ class CompilerTest(unittest.TestCase):
         for method, comment, (stage, amount, words, in_loop) in expected:
             with self.subTest(f"{method}: {comment}"):
                 graph = re.search(rf"^{source.stem}\.{method}\(\S* after {stage}:\n(.+\n)+", outcome.stdout, re.M)
-                self.assertTrue(graph, "was not compiled, or there is no such pass")
+                if graph is None:
+                    self.fail("was not compiled, or there is no such pass")
                 found = count(graph[0], words, in_loop)
                 holds = found > 0 if amount == "some" else found == (0 if amount == "no" else int(amount))
                 self.assertTrue(holds, f"found {found} in\n{graph[0]}")
