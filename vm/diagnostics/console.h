@@ -3,15 +3,16 @@
 #include <cstdio>
 #include <string_view>
 
+#include "vm/base/log.h"
 #include "vm/thread/thread.h"
 
 namespace siphon {
 
-/// To standard output, where a reader that has stopped holds up no safepoint. Objects may move.
+/// To the VM's output, where a reader that has stopped holds up no safepoint. Objects may move.
 inline void printToConsole(Thread& thread, std::string_view text) {
   const StateScope outside(thread, ThreadState::kInNative);
-  std::fwrite(text.data(), 1, text.size(), stdout);
-  std::fflush(stdout);
+  std::fwrite(text.data(), 1, text.size(), vmOutput());
+  std::fflush(vmOutput());
 }
 
 }  // namespace siphon
