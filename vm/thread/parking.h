@@ -10,7 +10,8 @@ namespace siphon {
 
 /// As Unsafe.park: `time` is an epoch millisecond if `absolute`, else nanoseconds, with 0 for no limit.
 void park(Thread& thread, bool absolute, int64_t time);
-void unpark(Thread& target);
+/// The first half of Unsafe.unpark: returns the word to wake, if the target sleeps.
+FutexWord* permitToRun(Thread& target);
 /// False if it was interrupted, which it has cleared.
 bool sleepMillis(Thread& thread, int64_t millis);
 /// Ends the target's park, sleep or wait, so that it sees its interrupt.

@@ -14,6 +14,10 @@
 namespace siphon {
 namespace {
 
+void unpark(Thread& target) {
+  if (FutexWord* sleeper = permitToRun(target)) futexWake(sleeper);
+}
+
 class Threads : public testing::Test {
  protected:
   ~Threads() override {

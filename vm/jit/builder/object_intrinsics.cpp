@@ -45,6 +45,11 @@ bool currentThread(IntrinsicCall& call) {
   return call.returns(thread);
 }
 
+bool spinWait(IntrinsicCall& call) {
+  call.out.add(Op::kSpinWait, Type::kVoid);
+  return true;
+}
+
 template <int64_t (*kClock)()>
 bool readClock(IntrinsicCall& call) {
   return call.returns(call.callLeaf(Op::kCallLeaf, kClock, Type::kLong, {}));
@@ -134,6 +139,7 @@ void addObjectIntrinsics(IntrinsicTable& table) {
                    {kSystem, "nanoTime", "()J", readClock<monotonicNanos>},
                    {kSystem, "currentTimeMillis", "()J", readClock<wallClockMillis>},
                    {"java/lang/Thread", "currentThread", "()Ljava/lang/Thread;", currentThread},
+                   {"java/lang/Thread", "onSpinWait", "()V", spinWait},
                    {"java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;", box},
                    {"java/lang/Long", "valueOf", "(J)Ljava/lang/Long;", box},
                    {kClass, "isInstance", "(Ljava/lang/Object;)Z", isInstance},

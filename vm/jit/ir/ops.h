@@ -89,6 +89,7 @@ inline constexpr uint16_t kDroppable = 1 << 11;
   X(AtomicAdd, kWritesAll)                /* object or null, offset, addend; gives what was there */                  \
   X(AtomicSwap, kWritesAll)                                                                                            \
   X(Fence, kWritesAll)                    /* Orders stores before loads too if `immediate` is 1 */                    \
+  X(SpinWait, kWritesAll)                                                                                              \
                                                                                                                        \
   X(NewInstance, kSafepoint | kDroppable) /* class */                                                                 \
   X(NewArray, kSafepoint | kDroppable)    /* class, length that is not negative; `access` is the element type */      \

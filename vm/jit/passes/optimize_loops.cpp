@@ -32,7 +32,7 @@ class LoopOptimizer {
     if (movesChecks_ && loop_.header->frequency >= kMinTripsForRangeChecks * preheader_->frequency) {
       removeRangeChecks(*counted);
     }
-    if (loop_.isInnermost && cannotWrap(*counted)) removePolls();
+    if (loop_.isInnermost && cannotWrap(*counted) && endsSoon(*counted)) removePolls();
   }
 
  private:
@@ -165,6 +165,20 @@ class LoopOptimizer {
                 graph_.longConstant(counted.step > 0 ? INT32_MAX : INT32_MIN)});
     }
     return counted.step > 0 ? std::pair(first, last) : std::pair(last, first);
+  }
+
+  /// Other threads wait for a loop that has no poll. One that walks an array takes no longer than copying that would.
+  bool endsSoon(const CountedLoop& counted) const {
+    constexpr int64_t kMaxTrips = 1 << 16;
+    IntRange span = counted.start()->range.unite(counted.limit->range);
+    if (int64_t{span.high} - span.low <= kMaxTrips) return true;
+    auto walksArray = [&](const Node* node) {
+      return (node->op == Op::kLoadElement || node->op == Op::kStoreElement) &&
+             followsCounter(node->input(1), counted.counter);
+    };
+    return std::any_of(loop_.blocks.begin(), loop_.blocks.end(), [&](const Block* block) {
+      return runsInEveryIteration(loop_, block) && std::any_of(block->nodes.begin(), block->nodes.end(), walksArray);
+    });
   }
 
   void removePolls() {

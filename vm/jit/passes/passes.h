@@ -14,7 +14,7 @@ bool removeDeadCode(Graph& graph);
 /// Keeps the fields of objects that never leave the method in values, and their locks only in frame states.
 bool removeAllocations(Graph& graph);
 /// Moves what no iteration changes ahead of its loop, checks too, and turns the range checks of a counted loop into
-/// checks of its bounds. An innermost counted loop with no calls loses its poll.
+/// checks of its bounds. A short loop, or one over an array, loses its poll.
 bool optimizeLoops(Graph& graph);
 /// Turns small, unpredictable branches into selects.
 bool convertBranches(Graph& graph);

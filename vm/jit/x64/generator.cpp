@@ -153,6 +153,9 @@ void Generator::emitNode(const Node* node) {
     case Op::kAtomicAdd:
     case Op::kAtomicSwap:
       return emitAtomic();
+    case Op::kSpinWait:
+      pause();
+      return;
     case Op::kFence:
       // Quicker than mfence. It is aimed below the frame, where no load waits for it.
       if (node->immediate != 0) MacroAssembler::lock().add(x86::dword_ptr(x86::rsp, -64), 0);

@@ -229,7 +229,10 @@ Result<void> throwException(Thread& thread, Self /*self*/, Object* exception) {
 void parkCurrent(Thread& thread, Self /*self*/, bool absolute, int64_t time) { park(thread, absolute, time); }
 
 void unparkThread(Thread& /*thread*/, Self /*self*/, Object* javaThread) {
-  if (javaThread != nullptr) withLiveThread(javaThread, [](Thread& target) { unpark(target); });
+  // The woken thread may take this processor at once, so the thread list must not be locked by then.
+  FutexWord* sleeper = nullptr;
+  if (javaThread != nullptr) withLiveThread(javaThread, [&](Thread& target) { sleeper = permitToRun(target); });
+  if (sleeper != nullptr) futexWake(sleeper);
 }
 
 int32_t getLoadAverage(Thread& /*thread*/, Self /*self*/, Array* averages, int32_t count) {
