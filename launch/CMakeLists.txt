@@ -4,8 +4,11 @@ target_compile_definitions(jvm PRIVATE SIPHON_VERSION="${PROJECT_VERSION}")
 
 # Nothing in the VM refers to the JVM_* functions that the JDK's libraries import.
 target_link_libraries(jvm PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,vm_natives>" vm_interpreter vm_jit agent)
-target_link_options(jvm PRIVATE -Wl,--no-undefined -Wl,-Bsymbolic
+# The build id ties the JDK image to this library.
+target_link_options(jvm PRIVATE -Wl,--build-id -Wl,--no-undefined -Wl,-Bsymbolic
                     -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(jvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${SIPHON_HOME}/lib/server
                                      LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 add_dependencies(jvm jdk_home)
+
+include(${PROJECT_SOURCE_DIR}/cmake/JdkImage.cmake)

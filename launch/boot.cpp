@@ -14,6 +14,7 @@
 #include "vm/diagnostics/management_agent.h"
 #include "vm/diagnostics/vm_reports.h"
 #include "vm/heap/gc_log.h"
+#include "vm/image/image.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/jit/jit.h"
 #include "vm/natives/natives.h"
@@ -24,6 +25,8 @@
 #include "vm/runtime/loader/boot_class_path.h"
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/loader/class_unloading.h"
+#include "vm/runtime/strings.h"
+#include "vm/runtime/vm_options.h"
 
 namespace siphon::launch {
 namespace {
@@ -72,6 +75,7 @@ void startMachinery() {
   atVmExit(gc_log::vmExiting);
   reportOptions();
   if (flags.MaxFDLimit) raiseFileLimit();
+  image::openClasses();
   generateInterpreter();
   if (flags.UseCompiler) jit::initialize();
   require(initializeNatives());
@@ -105,6 +109,7 @@ Result<void> startCoreLibrary(Thread& thread) {
   SIPHON_TRY(loadCoreClasses(thread));
   // The VM reads the fields of these without asking whether they have been loaded.
   for (const KnownClass id : {kThread, kThrowable, kModule, kSoftReference}) SIPHON_TRY(loadKnown(thread, id));
+  SIPHON_TRY(image::loadModuleGraph(thread));
   SIPHON_TRY(initializeKnown(thread, {kString, kSystem, kClass}));
   SIPHON_TRY(describeMachine(thread));
   SIPHON_TRY(createMainThread(thread));
@@ -113,13 +118,32 @@ Result<void> startCoreLibrary(Thread& thread) {
   return preallocateErrors(thread);
 }
 
-Result<void> startLibrary(Thread& thread) {
-  SIPHON_TRY(startCoreLibrary(thread));
-  SIPHON_TRY(startSignalDispatch(thread, agent::onQuitSignal));
+Result<void> startModuleSystem(Thread& thread) {
   Class& system = *known(KnownClass::kSystem);
   // This phase prints its own failure: to standard output, and without a stack trace.
   if (SIPHON_TRY(callStatic(thread, system, "initPhase2", "(ZZ)I", {false, false})).asInt() != 0) haltVm(kFailedStart);
-  SIPHON_TRY(callStatic(thread, system, "initPhase3", "()V"));
+  if (image::finishModuleGraph(thread).ok()) return {};
+  const Handle<> exception = thread.handle(thread.takeException());
+  const Handle<> text =
+      thread.handle(SIPHON_TRY(newString(thread, "Error occurred during initialization of boot layer")));
+  SIPHON_TRY(callStatic(thread, system, "logInitException", "(ZZLjava/lang/String;Ljava/lang/Throwable;)V",
+                        {false, false, text, exception}));
+  haltVm(kFailedStart);
+}
+
+/// -Xshare:dump. The classes are the same for all options, so the launchers of tools leave them alone.
+Result<void> writeImageAndExit(Thread& thread) {
+  require(SIPHON_TRY(image::writeModuleGraph(thread)));
+  if (vmOptions().property("jdk.module.main").empty()) require(SIPHON_TRY(image::writeClasses(thread)));
+  haltVm(0);
+}
+
+Result<void> startLibrary(Thread& thread) {
+  SIPHON_TRY(startCoreLibrary(thread));
+  SIPHON_TRY(startSignalDispatch(thread, agent::onQuitSignal));
+  SIPHON_TRY(startModuleSystem(thread));
+  if (vmOptions().sharing == VmOptions::Sharing::kDump) return writeImageAndExit(thread);
+  SIPHON_TRY(callStatic(thread, *known(KnownClass::kSystem), "initPhase3", "()V"));
   return management_agent::startIfAsked(thread);
 }
 

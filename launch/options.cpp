@@ -86,10 +86,8 @@ constexpr ModuleOption kModuleOptions[] = {
     {"--upgrade-module-path=", "jdk.module.upgrade.path"},
 };
 
-/// These ask for something that no program can tell.
-constexpr std::string_view kIdleOptions = "-Xshare:off -Xshare:on";
 /// These ask for what Siphon does anyway.
-constexpr std::string_view kNeedlessOptions = "-Xshare:auto -Xdebug -Xnoagent";
+constexpr std::string_view kNeedlessOptions = "-Xdebug -Xnoagent";
 constexpr std::string_view kAgentPrefixes[] = {"-javaagent:", "-agentlib:", "-agentpath:", "-Xrun"};
 
 class OptionReader {
@@ -255,6 +253,12 @@ class OptionReader {
         if (const auto entry = takeUntil(option, ':'); !entry.empty())
           vmOptions().bootClassPathAppend.emplace_back(entry);
       }
+    } else if (option == "-Xshare:auto" || option == "-Xshare:on") {
+      vmOptions().sharing = VmOptions::Sharing::kOn;
+    } else if (option == "-Xshare:off") {
+      vmOptions().sharing = VmOptions::Sharing::kOff;
+    } else if (option == "-Xshare:dump") {
+      vmOptions().sharing = VmOptions::Sharing::kDump;
     } else if (option == "--enable-preview") {
       vmOptions().enablePreview = true;
     } else if (begins("--illegal-access=")) {
@@ -263,8 +267,6 @@ class OptionReader {
       warn(fmt::format("Ignoring the '{}' hook of the invocation API", option));
     } else if (option == "-Xcheck:jni") {
       warn("Ignoring option -Xcheck:jni; JNI calls are not checked");
-    } else if (listsWord(kIdleOptions, option)) {
-      noteIdleOption(std::string(option));
     } else if (!listsWord(kNeedlessOptions, option)) {
       return std::nullopt;
     }

@@ -11,11 +11,14 @@ siphon_layer(vm_codegen codegen vm_heap ${ASMJIT_LIBRARY})
 siphon_layer(vm_runtime runtime vm_codegen formats_archive jni_headers ${CMAKE_DL_LIBS})
 siphon_layer(vm_interpreter interpreter vm_runtime)
 siphon_layer(vm_jit jit vm_runtime)
+siphon_layer(vm_image image vm_runtime)
 siphon_layer(vm_diagnostics diagnostics vm_runtime formats_attach formats_hprof ZLIB::ZLIB)
-siphon_layer(vm_natives natives vm_diagnostics backtrace)
+siphon_layer(vm_natives natives vm_image vm_diagnostics backtrace)
 set_source_files_properties(natives/misc/crash_report.cpp PROPERTIES COMPILE_OPTIONS -idirafter${GCC_INCLUDE_DIR})
 
 # A full collection computes addresses by counting bits. The loops are too slow to test with unless they are inlined.
 target_compile_options(vm_heap PRIVATE -mpopcnt -O2)
+# Every start runs its checksums and its loop over the archived objects.
+target_compile_options(vm_image PRIVATE -O2)
 # Lets sqrt be one instruction. Loading libm for it would slow every start.
 set_source_files_properties(natives/lang/object_natives.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno)

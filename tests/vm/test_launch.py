@@ -138,7 +138,7 @@ class LaunchTest(unittest.TestCase):
 
     def test_logs_loaded_classes(self):
         _, output, _ = self.java("-verbose:class -jar app.jar")
-        self.assertRegex(output, r"^\[\d+\.\d{3}s\]\[info\]\[class,load\] java.lang.Object source: jrt:/java.base\n")
+        self.assertRegex(output, r"^\[\d+\.\d{3}s\]\[info\]\[class,load\] java.lang.Object source: (jrt:|shared)")
         self.assertRegex(output, r"app.Main source: file:.*app.jar\n")
         self.assertEqual(self.java("-verbose:class -Xlog:disable -Xlog:class+load:file=load.log -jar app.jar")[1],
                          "null false\n")

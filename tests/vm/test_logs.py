@@ -46,7 +46,7 @@ class LogsTest(unittest.TestCase):
                                      ("heap*,exit*=off", "gc,heap"), ("GC=Info,age*", "gc"), ("age*=debug", "gc,age"),
                                      ("all=warning", ""), ("gc,safepoint", "gc safepoint")]:
             with self.subTest(selections):
-                log = self.java(f"-XX:CollectEvery=2000 -Xlog:{selections}::tags")
+                log = self.java(f"-XX:CollectEvery=300 -Xlog:{selections}::tags")
                 self.assertEqual(sorted(set(re.findall(r"^\[([a-z,]+)", log, re.M))), expected.split())
 
     def test_decorators(self):
@@ -54,7 +54,7 @@ class LogsTest(unittest.TestCase):
                          r"\A\[[-\d]{10}T[:\d]{8}\.\d{3}\+0530\]\[[-\d]{10}T[:\d]{8}\.\d{3}\+0000\]\[\d+\.\d{3}s\]"
                          rf"\[\d{{13}}ms\]\[\d+ms\]\[\d+ns\]\[\d+ns\]\[{re.escape(os.uname().nodename)}\]\[\d+\]\[\d+\]"
                          r"\[info\]\[gc\] Using Serial\n\Z")
-        self.assertIn("\n[gc     ] GC(0)", self.java("-XX:CollectEvery=2000 -Xlog:gc,gc+init::tags"))
+        self.assertIn("\n[gc     ] GC(0)", self.java("-XX:CollectEvery=300 -Xlog:gc,gc+init::tags"))
 
     def test_one_tag_goes_to_several_outputs(self):
         done = self.run_java('-Xlog:gc::none -Xlog:gc:stderr:l -Xlog:gc:file="a:b":tg -Xlog:gc:c-%p-%t:pid --version')

@@ -22,6 +22,7 @@
   X(GcAgeTable,  "gc,age",       Trace)      \
   X(ClassLoad,   "class,load",   Info)       \
   X(ClassUnload, "class,unload", Info)       \
+  X(Cds,         "cds",          Info)       \
   X(Safepoint,   "safepoint",    Info)
 // clang-format on
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -15,6 +16,9 @@ struct VmOptions {
     bool enabled;
   };
 
+  /// -Xshare: whether the JDK image is used, passed over, or written.
+  enum class Sharing : uint8_t { kOn, kOff, kDump };
+
   std::string javaHome;
   /// `sun.java.command`: the main class or jar, and its arguments.
   std::string javaCommand;
@@ -26,6 +30,7 @@ struct VmOptions {
   /// --patch-module: a module's name, and one folder or jar that is searched before it.
   std::vector<std::pair<std::string, std::string>> modulePatches;
   bool enablePreview = false;
+  Sharing sharing = Sharing::kOn;
 
   bool userAssertions = false;
   bool systemAssertions = false;

@@ -2,6 +2,7 @@
 
 #include "formats/archive/jimage.h"
 #include "formats/archive/zip_file.h"
+#include "vm/runtime/loader/prepared_class.h"
 #include "vm/runtime/modules/modules.h"
 #include "vm/runtime/vm_options.h"
 
@@ -64,6 +65,8 @@ std::string openBootClassPath() {
 
 std::span<const uint8_t> moduleImageBytes() { return bootClassPath->image.mapping(); }
 
+int64_t moduleImageModifiedMillis() { return bootClassPath->image.file().modifiedMillis(); }
+
 bool liesInModuleImage(std::span<const uint8_t> bytes) {
   const std::span<const uint8_t> image = moduleImageBytes();
   return bytes.data() >= image.data() && bytes.data() < image.data() + image.size();
@@ -79,6 +82,11 @@ std::optional<BootClassFile> readBootClass(std::string_view name, std::vector<ui
   }
   if (module == nullptr) return std::nullopt;
   const archive::JImage& image = bootClassPath->image;
+  if (const PreparedClass* prepared = findPreparedClass(name); prepared != nullptr && prepared->module == moduleName) {
+    const archive::Bytes original =
+        image.mapping().subspan(prepared->moduleImageOffset, prepared->outline.bytes.size());
+    return BootClassFile{original, {}, prepared->role == ClassLoader::Role::kBoot ? prepared : nullptr};
+  }
   const std::optional<archive::JImage::Resource> resource = image.findClass(moduleName, name);
   const std::optional<archive::Bytes> bytes = resource ? image.read(*resource, buffer) : std::nullopt;
   return bytes ? std::optional(BootClassFile{*bytes, {}}) : std::nullopt;

@@ -15,12 +15,14 @@ std::string openBootClassPath();
 
 /// The VM's read-only mapping of lib/modules.
 std::span<const uint8_t> moduleImageBytes();
+int64_t moduleImageModifiedMillis();
 bool liesInModuleImage(std::span<const uint8_t> bytes);
 
 struct BootClassFile {
   std::span<const uint8_t> bytes;
   /// The jar or folder that has it; empty for the module image.
   std::string_view path;
+  const struct PreparedClass* prepared = nullptr;
 };
 
 /// The bytes may lie in `buffer`. For running threads.

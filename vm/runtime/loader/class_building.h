@@ -32,8 +32,6 @@ void buildSubtypeTables(Class& type, const Class* parent, std::span<const Compac
 /// Its secondary supertypes, with nulls between them.
 std::span<const Compact<Class>> secondarySupersOf(const Class& type);
 
-/// No less than the length of the vtable that buildVtable() will make.
-size_t vtableCapacity(const classfile::ClassFile& file, const Class* super);
 /// Throws IncompatibleClassChangeError if the class overrides a final method.
 Result<void> buildVtable(Thread& thread, Class& type);
 

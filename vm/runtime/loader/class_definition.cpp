@@ -2,7 +2,7 @@
 // metadata is allocated: a unit gives nothing back until it dies.
 //
 // The bytes in the JDK's module image are trusted, when one of the JDK's loaders defines them: they are neither
-// checked, nor verified, nor copied.
+// checked, nor verified, nor copied. Those that the JDK image has in prepared form are not even read.
 #include <algorithm>
 
 #include "formats/classfile/format_check.h"
@@ -19,6 +19,7 @@
 #include "vm/runtime/loader/known_classes.h"
 #include "vm/runtime/loader/link_state.h"
 #include "vm/runtime/loader/loader_lock.h"
+#include "vm/runtime/loader/prepared_class.h"
 #include "vm/runtime/loader/supertypes.h"
 #include "vm/runtime/modules/modules.h"
 #include "vm/runtime/vm_options.h"
@@ -90,17 +91,19 @@ std::span<T> copyInto(MetadataUnit& unit, std::span<const T> items) {
 
 class Definer {
  public:
-  Definer(Thread& thread, ClassLoader& loader, const ClassDefinition& definition)
+  Definer(Thread& thread, ClassLoader& loader, const ClassDefinition& definition, const PreparedClass* prepared)
       : thread_(thread),
         loader_(loader),
         definition_(definition),
-        file_(classfile::parseClassFile(definition.bytes)),
+        prepared_(prepared),
+        file_(prepared != nullptr ? ClassFile() : classfile::parseClassFile(definition.bytes)),
+        outline_(prepared != nullptr ? prepared->outline : ClassOutline::of(file_)),
         isInImage_(loader.isBuiltIn() && liesInModuleImage(definition.bytes)) {}
 
   Result<Class*> define() {
-    SIPHON_TRY(checkBytes());
+    if (prepared_ == nullptr) SIPHON_TRY(checkBytes());
     SIPHON_TRY(makeDraft());
-    supertypes_ = SIPHON_TRY(loadSupertypes(thread_, draft_, file_));
+    supertypes_ = SIPHON_TRY(loadSupertypes(thread_, draft_, outline_));
     if (!isInImage_ || !definition_.isFromBootPath) SIPHON_TRY(checkSupertypes(thread_, draft_, supertypes_));
     if (Class* earlier = definition_.isHidden ? nullptr : loader_.dictionary.find(draft_.name)) return lose(*earlier);
     SIPHON_TRY(reserveMetaspace(thread_, estimateSize()));
@@ -122,13 +125,13 @@ class Definer {
   }
 
   Result<void> makeDraft() {
-    draft_.name = definition_.isHidden && !definition_.name.empty() ? definition_.name : file_.name();
+    draft_.name = definition_.isHidden && !definition_.name.empty() ? definition_.name : outline_.name();
     if (draft_.name.starts_with("java/") && !isTrustedLoader(loader_)) {
       return throwNew(thread_, KnownClass::kSecurityException,
                       "Class loader (instance of): {} tried to load prohibited package name: {}", loader_.nameAndId(),
                       classfile::dottedName(classfile::packageOf(draft_.name)));
     }
-    draft_.accessFlags = file_.flags.bits & classfile::kClassFlagMask;
+    draft_.accessFlags = outline_.flags.bits & classfile::kClassFlagMask;
     if (draft_.isInterface()) draft_.accessFlags |= classfile::kAccAbstract;  // Old compilers left it out.
     draft_.isHidden = definition_.isHidden;
     draft_.unit = &loader_.unit();
@@ -139,16 +142,20 @@ class Definer {
   }
 
   bool mustCopyBytes() const {
-    return !isInImage_ || reinterpret_cast<uintptr_t>(file_.bytes.data() + file_.bytes.size()) > UINT32_MAX;
+    return !isInImage_ || reinterpret_cast<uintptr_t>(outline_.bytes.data() + outline_.bytes.size()) > UINT32_MAX;
   }
 
   size_t estimateSize() const {
-    return sizeof(Class) + file_.methods.size() * sizeof(Method) + file_.fields.size() * sizeof(Field) +
-           file_.poolOffsets.size() * sizeof(uint32_t) + (mustCopyBytes() ? file_.bytes.size() : 0);
+    return sizeof(Class) + outline_.methodCount * sizeof(Method) + outline_.fieldCount * sizeof(Field) +
+           outline_.pool.count() * sizeof(uint32_t) + (mustCopyBytes() ? outline_.bytes.size() : 0);
+  }
+
+  size_t vtableCapacity() const {
+    return (supertypes_.super != nullptr ? supertypes_.super->vtableLength : 0) + outline_.newSlotBound;
   }
 
   Result<Class*> defineNamed() {
-    Class& type = allocateClass(loader_.unit(), draft_.name, vtableCapacity(file_, supertypes_.super));
+    Class& type = allocateClass(loader_.unit(), draft_.name, vtableCapacity());
     SIPHON_TRY(build(type));
     Class* recorded = SIPHON_TRY(recordInitiatingLoader(thread_, loader_, type));
     if (recorded != &type) return lose(*recorded);
@@ -168,7 +175,7 @@ class Definer {
     Class* host = definition_.isNestmate ? SIPHON_TRY(nestHostOf(thread_, *definition_.lookupClass)) : nullptr;
     const bool hasOwnUnit = !definition_.isStrong && flags.ClassUnloading;
     MetadataUnit& unit = hasOwnUnit ? *MetadataUnit::create(&loader_, false) : loader_.unit();
-    Class& type = allocateClass(unit, {}, vtableCapacity(file_, supertypes_.super));
+    Class& type = allocateClass(unit, {}, vtableCapacity());
     type.name = unit.copyText(fmt::format("{}+{:#018x}", draft_.name, compactAddress(&type)));
     type.hash = classNameHash(type.name);
     const Result<void> built = build(type);
@@ -182,8 +189,13 @@ class Definer {
   }
 
   Result<void> build(Class& type) {
-    fillFromFile(type);
-    readMembers(type, file_, {knownAs_, isTrustedLoader(loader_) || definition_.hasVmAnnotations});
+    fillFromOutline(type);
+    if (prepared_ != nullptr) {
+      copyMembers(type, *prepared_);
+    } else {
+      keepBytes(type);
+      readMembers(type, file_, {knownAs_, isTrustedLoader(loader_) || definition_.hasVmAnnotations});
+    }
     layOutInstanceFields(type);
     if (type.instanceSize >= kMaxInstanceSize) {
       return throwNew(thread_, KnownClass::kLinkageError, "instances of {} would be larger than {} MB",
@@ -197,26 +209,32 @@ class Definer {
     type.isRecord = isRecord(type);
     type.hasTrustedFinals = hasTrustedFinals(type, knownAs_);
     type.linkState = type.unit->make<LinkState>();
-    type.linkState->thisClassIndex = file_.thisClass;
+    type.linkState->thisClassIndex = outline_.thisClass;
     type.linkState->needsVerification = needsVerification(type);
     noteDefaultMethods(type);
     noteSubclass(thread_, type);
     return createMirror(thread_, type, definition_.protectionDomain, definition_.classData);
   }
 
-  void fillFromFile(Class& type) const {
-    MetadataUnit& unit = *type.unit;
+  void fillFromOutline(Class& type) const {
     type.accessFlags = draft_.accessFlags;
     type.isHidden = draft_.isHidden;
     type.package = draft_.package;
     type.super = supertypes_.super;
-    type.interfaces = copyInto<Compact<Class>>(unit, supertypes_.interfaces);
-    type.majorVersion = file_.majorVersion;
-    type.thisClassIndex = file_.thisClass;
-    type.bytes = mustCopyBytes() ? copyInto(unit, file_.bytes) : file_.bytes;
+    type.interfaces = copyInto<Compact<Class>>(*type.unit, supertypes_.interfaces);
+    type.majorVersion = outline_.majorVersion;
+    type.thisClassIndex = outline_.thisClass;
+    type.bytes = outline_.bytes;
+    type.constants = outline_.pool;
+    type.attributesOffset = outline_.attributesOffset;
+  }
+
+  /// Moves the parts of the parsed file that would not last into the class's unit.
+  void keepBytes(Class& type) const {
+    MetadataUnit& unit = *type.unit;
+    if (mustCopyBytes()) type.bytes = copyInto(unit, file_.bytes);
     const std::span<uint32_t> poolOffsets = copyInto<uint32_t>(unit, file_.poolOffsets);
     type.constants = {type.bytes.data(), poolOffsets.data(), static_cast<uint32_t>(poolOffsets.size())};
-    type.attributesOffset = file_.attributes.bytes().data() - sizeof(uint16_t) - file_.bytes.data();
   }
 
   bool needsVerification(const Class& type) const {
@@ -232,6 +250,7 @@ class Definer {
   }
 
   std::string sourceOf(const Class& type) const {
+    if (prepared_ != nullptr) return "shared objects file";
     if (!definition_.source.empty()) return std::string(definition_.source);
     return definition_.isFromBootPath ? "jrt:/" + moduleOf(type).name : "__JVM_DefineClass__";
   }
@@ -239,12 +258,25 @@ class Definer {
   Thread& thread_;
   ClassLoader& loader_;
   const ClassDefinition& definition_;
+  const PreparedClass* const prepared_;
+  /// Empty for a prepared class.
   const ClassFile file_;
+  const ClassOutline outline_;
   const bool isInImage_;
   Class draft_{};
   Supertypes supertypes_;
   std::optional<KnownClass> knownAs_;
 };
+
+/// For the platform and application loaders, which read the module image themselves.
+const PreparedClass* preparedFormOf(const ClassLoader& loader, const ClassDefinition& definition) {
+  if (definition.isHidden || !liesInModuleImage(definition.bytes)) return nullptr;
+  const PreparedClass* prepared = findPreparedClass(definition.name);
+  const bool fits = prepared != nullptr && prepared->role == loader.role() &&
+                    moduleImageBytes().data() + prepared->moduleImageOffset == definition.bytes.data() &&
+                    prepared->outline.bytes.size() == definition.bytes.size();
+  return fits ? prepared : nullptr;
+}
 
 }  // namespace
 
@@ -261,11 +293,16 @@ Class& allocateClass(MetadataUnit& unit, std::string_view name, size_t vtableCap
 }
 
 Result<Class*> defineClass(Thread& thread, ClassLoader& loader, const ClassDefinition& definition) {
+  return defineClass(thread, loader, definition, preparedFormOf(loader, definition));
+}
+
+Result<Class*> defineClass(Thread& thread, ClassLoader& loader, const ClassDefinition& definition,
+                           const PreparedClass* prepared) {
   const HandleScope scope(thread);
   thread.handle(javaLoaderOf(loader));
   std::optional<LoaderLock> lock;
   if (!definition.isHidden) lock.emplace(thread, loader);
-  return Definer(thread, loader, definition).define();
+  return Definer(thread, loader, definition, prepared).define();
 }
 
 }  // namespace siphon

@@ -9,6 +9,7 @@
 #include "vm/runtime/loader/class_table.h"
 #include "vm/runtime/loader/known_classes.h"
 #include "vm/runtime/loader/loader_lock.h"
+#include "vm/runtime/loader/prepared_class.h"
 #include "vm/runtime/modules/modules.h"
 #include "vm/runtime/strings.h"
 
@@ -26,7 +27,7 @@ Result<Class*> defineBootClassOrNull(Thread& thread, std::string_view name) {
   definition.name = name;
   definition.source = file->path;
   definition.isFromBootPath = true;
-  return defineClass(thread, bootLoader(), definition);
+  return defineClass(thread, bootLoader(), definition, file->prepared);
 }
 
 Result<Class*> callLoadClass(Thread& thread, ClassLoader& loader, std::string_view name) {

@@ -115,23 +115,24 @@ Result<void> checkSuperinterface(Thread& thread, const Class& type, const Class&
 
 }  // namespace
 
-Result<Supertypes> loadSupertypes(Thread& thread, Class& draft, const classfile::ClassFile& file) {
+Result<Supertypes> loadSupertypes(Thread& thread, Class& draft, const ClassOutline& outline) {
   PendingDefinition pending(draft);
   if (!thread.hasStackRoom()) return throwStackOverflow(thread);
 
   Supertypes supertypes;
-  supertypes.interfaces.reserve(file.interfaces.size());
-  for (const uint16_t index : file.interfaces) {
-    Class* interface = SIPHON_TRY(pending.loadSupertype(thread, file.pool().className(index)));
+  supertypes.interfaces.reserve(outline.interfaces.size());
+  for (const uint16_t index : outline.interfaces) {
+    Class* interface = SIPHON_TRY(pending.loadSupertype(thread, outline.pool.className(index)));
     if (!interface->isInterface()) {
       return throwNew(thread, kIncompatible, "class {} can not implement {}, because it is not an interface ({})",
                       draft.externalName(), interface->externalName(), describeModuleOf(*interface));
     }
     supertypes.interfaces.emplace_back(interface);
   }
-  if (file.superClass == 0) return supertypes;
+  if (outline.superClass == 0) return supertypes;
 
-  draft.super = supertypes.super = SIPHON_TRY(pending.loadSupertype(thread, file.superName()));
+  draft.super = supertypes.super =
+      SIPHON_TRY(pending.loadSupertype(thread, outline.pool.className(outline.superClass)));
   if (draft.super->isInterface()) {
     return throwNew(thread, kIncompatible, "class {} has interface {} as super class", draft.externalName(),
                     draft.super->externalName());

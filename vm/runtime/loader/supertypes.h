@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "formats/classfile/class_file.h"
 #include "vm/base/result.h"
 #include "vm/object/class.h"
+#include "vm/runtime/loader/class_outline.h"
 #include "vm/thread/thread.h"
 
 namespace siphon {
@@ -17,7 +17,7 @@ struct Supertypes {
 
 /// Loads the direct supertypes of a class that is being defined (JVMS 5.3.5).
 /// `draft` has its name, flags, unit and package, and gets its `super`.
-Result<Supertypes> loadSupertypes(Thread& thread, Class& draft, const classfile::ClassFile& file);
+Result<Supertypes> loadSupertypes(Thread& thread, Class& draft, const ClassOutline& outline);
 /// Checks that it may have them: that they are accessible, and neither final nor sealed against it.
 Result<void> checkSupertypes(Thread& thread, const Class& draft, const Supertypes& supertypes);
 

@@ -3,8 +3,6 @@
 // A method overrides a slot if it can override any method that has been in it, further up the hierarchy. Its own index
 // is a slot that exactly its own overriders will take. So a package-private method may fill a public method's slot, and
 // still need a new one.
-#include <algorithm>
-
 #include "vm/runtime/deoptimization.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/loader/class_building.h"
@@ -60,13 +58,6 @@ void breakAssumption(Thread& thread, std::atomic<bool>& fact, const void* key) {
 }
 
 }  // namespace
-
-size_t vtableCapacity(const classfile::ClassFile& file, const Class* super) {
-  const auto own = std::count_if(file.methods.begin(), file.methods.end(), [](const classfile::Member& method) {
-    return !method.flags.has(classfile::kAccStatic | classfile::kAccPrivate);
-  });
-  return (super != nullptr ? super->vtableLength : 0) + (file.flags.isInterface() ? 0 : own);
-}
 
 Result<void> buildVtable(Thread& thread, Class& type) {
   if (type.super != nullptr) SIPHON_TRY(inheritSlots(thread, type));

@@ -101,6 +101,31 @@ Result<void> defineModule(Thread& thread, Handle<> javaModule, const ModuleDefin
   return {};
 }
 
+Package& definePackage(Module& module, std::string_view name) {
+  const std::lock_guard lock(moduleMutex());
+  LoaderModules& modules = modulesOf(*module.loader);
+  Package* package = modules.findPackage(name);
+  return package != nullptr ? *package : modules.addPackage(name, module);
+}
+
+std::vector<Module*> namedModules() {
+  std::vector<Module*> named{&javaBaseModule()};
+  const std::lock_guard lock(moduleMutex());
+  for (const LoaderModules* modules : allLoaderModules()) {
+    for (const auto& module : modules->named) named.push_back(module.get());
+  }
+  return named;
+}
+
+std::vector<Package*> packagesOf(const Module& module) {
+  std::vector<Package*> packages;
+  const std::lock_guard lock(moduleMutex());
+  for (const auto& [name, package] : modulesOf(*module.loader).packages) {
+    if (package->module == &module) packages.push_back(package.get());
+  }
+  return packages;
+}
+
 void setBootUnnamedModule(Object* javaModule) { bind(unnamedModuleOf(bootLoader()), javaModule); }
 
 void addReads(Module& reader, Module* other) {

@@ -22,7 +22,13 @@ struct ModuleDefinition {
 
 /// Defines all of the module or none of it.
 Result<void> defineModule(Thread& thread, Handle<> javaModule, const ModuleDefinition& definition);
+/// Adds a package that no other module of the loader has.
+Package& definePackage(Module& module, std::string_view name);
 void setBootUnnamedModule(Object* javaModule);
+
+/// java.base is the first.
+std::vector<Module*> namedModules();
+std::vector<Package*> packagesOf(const Module& module);
 
 /// A null `other` stands for all unnamed modules.
 void addReads(Module& reader, Module* other);

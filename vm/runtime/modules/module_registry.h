@@ -26,5 +26,6 @@ struct LoaderModules {
 std::mutex& moduleMutex();
 /// With the mutex held.
 LoaderModules& modulesOf(ClassLoader& loader);
+std::vector<LoaderModules*>& allLoaderModules();
 
 }  // namespace siphon

@@ -16,12 +16,6 @@ constinit LibraryField parentField("java/lang/ClassLoader", "parent");
 constinit LibraryField moduleNameField("java/lang/Module", "name");
 constinit LibraryField moduleLoaderField("java/lang/Module", "loader");
 
-/// Never destroyed, since daemon threads go on loading classes while the process exits.
-std::vector<LoaderModules*>& allLoaderModules() {
-  static auto* const all = new std::vector<LoaderModules*>();
-  return *all;
-}
-
 bool contains(const std::vector<Module*>& modules, const Module& module) {
   const std::lock_guard lock(moduleMutex());
   return std::find(modules.begin(), modules.end(), &module) != modules.end();
@@ -54,6 +48,12 @@ std::string describePlace(const Class& type, bool withParent) {
 std::mutex& moduleMutex() {
   static constinit std::mutex mutex;
   return mutex;
+}
+
+/// Never destroyed, since daemon threads go on loading classes while the process exits.
+std::vector<LoaderModules*>& allLoaderModules() {
+  static auto* const all = new std::vector<LoaderModules*>();
+  return *all;
 }
 
 Package* LoaderModules::findPackage(std::string_view name) const {
