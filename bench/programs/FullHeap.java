@@ -23,6 +23,7 @@ public class FullHeap {
             for (int i = random.nextInt(5); i > 0; i--) items.add(new Item(id, i, 9.5));
             sessions.put(id, new Session("user" + id, items, new byte[random.nextInt(360)]));
         }
+        System.gc(); // So that no measured pause is the first to touch the memory of the old generation.
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
         do {
             System.out.println("done");

@@ -7,7 +7,7 @@ import os
 import re
 import signal
 
-from harness import HERE, HOTSPOT, SIPHON, ToolTest, columns, eventually, new_folder, run, scratch, stock, tool
+from harness import HERE, HOTSPOT, MB, SIPHON, ToolTest, columns, eventually, new_folder, run, scratch, stock, tool
 from hprof import FRAME_ROOT, Dump
 
 LOOPBACK = "-Djava.rmi.server.hostname=127.0.0.1"
@@ -137,6 +137,13 @@ class OutOfMemory(LeakTest):
 
 
 class Reports(LeakTest):
+    def test_a_large_heap_is_counted_alike_in_a_copy_and_in_the_pause(self):
+        for flags in [], [TIGHT]:
+            vm = self.leak(*flags)
+            vm.tell("fill")
+            table = self.ok("jmap", "-histo:live", vm.pid)
+            self.assertRegex(table, rf"(?s)\n +1: +70 +{70 * (MB + 16)}  \[D.*\nTotal ")
+
     def test_loaders(self):
         vm = self.leak()
         vm.tell("plant")

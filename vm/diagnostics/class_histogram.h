@@ -6,7 +6,8 @@
 
 namespace siphon {
 
-/// The table of jmap -histo, after a full collection if `liveOnly`. Takes a safepoint.
+/// The table of jmap -histo, after a full collection if `liveOnly`. Takes a safepoint, which for a large heap lasts
+/// only until the process has forked.
 std::string describeClassHistogram(Thread& thread, bool liveOnly);
 
 }  // namespace siphon

@@ -7,7 +7,7 @@
 #include "vm/base/flags.h"
 #include "vm/base/statistics.h"
 #include "vm/code/code_cache.h"
-#include "vm/heap/heap_snapshot.h"
+#include "vm/heap/gc_log.h"
 
 namespace siphon {
 namespace {
@@ -21,16 +21,6 @@ uint64_t heapFlagValue(std::string_view name) {
 }
 
 uint64_t kilobytes(uint64_t bytes) { return bytes >> 10; }
-
-std::string spaceLine(std::string_view name, const SpaceUsage& space) {
-  return fmt::format("  {:<4} space {}K, {:>3}% used\n", name, kilobytes(space.capacity),
-                     space.capacity == 0 ? 0 : space.used * 100 / space.capacity);
-}
-
-std::string metadataLine(std::string_view name, const SpaceUsage& space) {
-  return fmt::format("{:<16} used {}K, committed {}K, reserved {}K\n", name, kilobytes(space.used),
-                     kilobytes(space.capacity), kilobytes(space.maxCapacity));
-}
 
 }  // namespace
 
@@ -47,17 +37,7 @@ attach::HeapSummary summarizeHeap() {
   return summary;
 }
 
-std::string describeHeap() {
-  const HeapSnapshot heap = takeHeapSnapshot();
-  auto generationLine = [](std::string_view name, uint64_t capacity, uint64_t used) {
-    return fmt::format(" {:<20} total {}K, used {}K\n", name, kilobytes(capacity), kilobytes(used));
-  };
-  return generationLine("def new generation", heap.eden.capacity + heap.from().capacity,
-                        heap.eden.used + heap.from().used) +
-         spaceLine("eden", heap.eden) + spaceLine("from", heap.from()) + spaceLine("to", heap.to()) +
-         generationLine("tenured generation", heap.old.capacity, heap.old.used) + spaceLine("the", heap.old) +
-         metadataLine(" Metaspace", heap.metaspace) + metadataLine("  class space", heap.classSpace);
-}
+std::string describeHeap() { return gc_log::describeLayout(takeHeapSnapshot()); }
 
 std::string describeMetaspace() {
   const HeapSnapshot heap = takeHeapSnapshot();
@@ -65,11 +45,10 @@ std::string describeMetaspace() {
     return bytes == Flags::kNoLimit ? std::string("unlimited") : fmt::format("{}K", kilobytes(bytes));
   };
   return fmt::format(
-      "{}{}\nClasses: {} loaded, {} unloaded\nMaxMetaspaceSize: {}\nCompressedClassSpaceSize: {}\n"
+      "{}\nClasses: {} loaded, {} unloaded\nMaxMetaspaceSize: {}\nCompressedClassSpaceSize: {}\n"
       "Initial GC threshold: {}\n",
-      metadataLine("Metaspace", heap.metaspace), metadataLine(" class space", heap.classSpace),
-      statistics.loadedClasses.load(), statistics.unloadedClasses.load(), limit(flags.MaxMetaspaceSize),
-      limit(flags.CompressedClassSpaceSize), limit(flags.MetaspaceSize));
+      gc_log::describeMetadata(heap), statistics.loadedClasses.load(), statistics.unloadedClasses.load(),
+      limit(flags.MaxMetaspaceSize), limit(flags.CompressedClassSpaceSize), limit(flags.MetaspaceSize));
 }
 
 std::string describeCodeCache() {

@@ -8,6 +8,7 @@
 #include "vm/base/clock.h"
 #include "vm/base/log.h"
 #include "vm/base/machine.h"
+#include "vm/base/text.h"
 #include "vm/heap/generations.h"
 
 namespace siphon::gc_log {
@@ -91,36 +92,42 @@ std::string describeAddresses(WordAddress begin, size_t middleBytes, size_t endB
                      toBytes(begin) + endBytes);
 }
 
-void logGeneration(std::string_view name, const SpaceUsage& usage, WordAddress begin, size_t reserved) {
-  log(LogTag::kGcHeapExit, " {:<20} total {}K, used {}K {}", name, usage.capacity / kKB, usage.used / kKB,
-      describeAddresses(begin, usage.capacity, reserved));
+std::string generationLine(std::string_view name, const SpaceUsage& usage, WordAddress begin, size_t reserved) {
+  return fmt::format(" {:<20} total {}K, used {}K {}\n", name, usage.capacity / kKB, usage.used / kKB,
+                     describeAddresses(begin, usage.capacity, reserved));
 }
 
-void logSpace(std::string_view name, const SpaceUsage& usage, const Space& space) {
-  log(LogTag::kGcHeapExit, "  {} space {}K, {:3}% used {}", name, usage.capacity / kKB,
-      usage.used * 100 / usage.capacity, describeAddresses(space.begin(), usage.used, usage.capacity));
+std::string spaceLine(std::string_view name, const SpaceUsage& usage, const Space& space) {
+  return fmt::format("  {} space {}K, {:3}% used {}\n", name, usage.capacity / kKB, usage.used * 100 / usage.capacity,
+                     describeAddresses(space.begin(), usage.used, usage.capacity));
 }
 
-void logMetadata(std::string_view name, const SpaceUsage& usage) {
-  log(LogTag::kGcHeapExit, " {:<15} used {}K, committed {}K, reserved {}K", name, usage.used / kKB,
-      usage.capacity / kKB, usage.maxCapacity / kKB);
+std::string metadataLine(std::string_view name, const SpaceUsage& usage) {
+  return fmt::format(" {:<15} used {}K, committed {}K, reserved {}K\n", name, usage.used / kKB, usage.capacity / kKB,
+                     usage.maxCapacity / kKB);
 }
 
 void logLayout(const HeapSnapshot& heap) {
-  const WordAddress youngBegin = generations.youngBegin();
-  log(LogTag::kGcHeapExit, "Heap");
-  logGeneration("def new generation", youngOf(heap), youngBegin,
-                toBytes(generations.survivors[1].limit() - youngBegin));
-  logSpace("eden", heap.eden, generations.eden);
-  logSpace("from", heap.from(), generations.survivors[heap.fromIndex]);
-  logSpace("to  ", heap.to(), generations.survivors[1 - heap.fromIndex]);
-  logGeneration("tenured generation", heap.old, generations.old.begin(), heap.old.maxCapacity);
-  logSpace(" the", heap.old, generations.old);
-  logMetadata("Metaspace", heap.metaspace);
-  logMetadata(" class space", heap.classSpace);
+  const std::string layout = "Heap\n" + describeLayout(heap);
+  for (std::string_view rest = layout; !rest.empty();) log(LogTag::kGcHeapExit, "{}", takeUntil(rest, '\n'));
 }
 
 }  // namespace
+
+std::string describeLayout(const HeapSnapshot& heap) {
+  const WordAddress youngBegin = generations.youngBegin();
+  return generationLine("def new generation", youngOf(heap), youngBegin,
+                        toBytes(generations.survivors[1].limit() - youngBegin)) +
+         spaceLine("eden", heap.eden, generations.eden) +
+         spaceLine("from", heap.from(), generations.survivors[heap.fromIndex]) +
+         spaceLine("to  ", heap.to(), generations.survivors[1 - heap.fromIndex]) +
+         generationLine("tenured generation", heap.old, generations.old.begin(), heap.old.maxCapacity) +
+         spaceLine(" the", heap.old, generations.old) + describeMetadata(heap);
+}
+
+std::string describeMetadata(const HeapSnapshot& heap) {
+  return metadataLine("Metaspace", heap.metaspace) + metadataLine(" class space", heap.classSpace);
+}
 
 void heapCreated() {
   // Log analysers choose their parser by this line.

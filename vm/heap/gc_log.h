@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 #include "vm/heap/heap_snapshot.h"
 #include "vm/heap/promotion_policy.h"
@@ -14,5 +15,9 @@ void collectionStarted(const HeapSnapshot& heap, GcCause cause, bool full);
 void agesCounted(const AgeTable& ages, const HeapSnapshot& heap);
 void collectionEnded(const CollectionRecord& record, bool full);
 void vmExiting();
+
+/// The lines that end the log, which jcmd shows too, and the last two of them. For any thread.
+std::string describeLayout(const HeapSnapshot& heap);
+std::string describeMetadata(const HeapSnapshot& heap);
 
 }  // namespace siphon::gc_log

@@ -80,6 +80,9 @@ public class Leak {
                 sink = new Garbage();
                 sink = null;
             }
+            case "fill" -> {
+                for (int i = 0; i < 70; i++) kept.add(new double[1 << 17]);
+            }
             case "block finalizers" -> {
                 for (int i = 0; i < 5; i++) sink = new Stuck();
                 sink = null;

@@ -9,11 +9,9 @@
 #include <optional>
 
 #include "vm/base/clock.h"
-#include "vm/base/flags.h"
-#include "vm/base/machine.h"
 #include "vm/diagnostics/heap_dump/draft_file.h"
 #include "vm/diagnostics/heap_dump/heap_encoder.h"
-#include "vm/diagnostics/heap_dump/process_copy.h"
+#include "vm/diagnostics/process_copy.h"
 #include "vm/heap/heap.h"
 #include "vm/thread/safepoint.h"
 #include "vm/thread/vm_mutex.h"
@@ -40,13 +38,8 @@ int writeFile(HeapEncoder& encoder, int descriptor, int gzipLevel) {
   return error;
 }
 
-/// At worst the program rewrites all of its heap while the copy lives. A third share is for the rest of the process.
-bool hasMemoryForCopy() {
-  return 3 * takeHeapSnapshot().capacity() <= (flags.MaxRAM != 0 ? flags.MaxRAM : physicalMemory());
-}
-
 int writeAndPublish(Thread& thread, const HeapDumpRequest& request, DraftFile& file) {
-  const bool mayFork = !request.keepStopped && hasMemoryForCopy();
+  const bool mayFork = !request.keepStopped && ProcessCopy::isAffordable();
   ProcessCopy copy;
   {
     const SafepointScope safepoint(thread, "HeapDumper");

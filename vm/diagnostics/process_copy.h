@@ -10,6 +10,9 @@ namespace siphon {
 /// page only when the VM writes to it. The process ends with the thread that started it.
 class ProcessCopy {
  public:
+  /// Whether there is memory for a second heap.
+  static bool isAffordable();
+
   ProcessCopy() = default;
   ProcessCopy(const ProcessCopy&) = delete;
   ~ProcessCopy();

@@ -1,4 +1,4 @@
-#include "vm/diagnostics/heap_dump/process_copy.h"
+#include "vm/diagnostics/process_copy.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -10,6 +10,10 @@
 #include <csignal>
 #include <cstdio>
 
+#include "vm/base/flags.h"
+#include "vm/base/machine.h"
+#include "vm/heap/heap_snapshot.h"
+
 namespace siphon {
 namespace {
 
@@ -20,12 +24,17 @@ void stepAside(int keptDescriptor) {
   // A socket that the program closes must not stay open here.
   for (int descriptor = 0; descriptor < keptDescriptor; descriptor++) close(descriptor);
   closefrom(keptDescriptor + 1);
-  prctl(PR_SET_NAME, "heap dump");
+  prctl(PR_SET_NAME, "heap copy");
   // If memory runs out, this process is the one to kill.
   if (const int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC); score >= 0) dprintf(score, "1000");
 }
 
 }  // namespace
+
+/// At worst the program rewrites all of its heap while the copy lives. A third share is for the rest of the process.
+bool ProcessCopy::isAffordable() {
+  return 3 * takeHeapSnapshot().capacity() <= (flags.MaxRAM != 0 ? flags.MaxRAM : physicalMemory());
+}
 
 ProcessCopy::~ProcessCopy() {
   if (result_ != nullptr) munmap(result_, sizeof *result_);
