@@ -11,8 +11,8 @@ from harness import HERE, HOTSPOT, MB, SIPHON, ToolTest, columns, eventually, ne
 from hprof import FRAME_ROOT, Dump
 
 LOOPBACK = "-Djava.rmi.server.hostname=127.0.0.1"
-# With no memory for a copy of the heap, the VM writes a dump inside the pause.
-TIGHT = "-XX:MaxRAM=64m"
+# The first has room for a copy of the heap. In the second the VM walks its heap inside the pause.
+MEMORIES = ("-XX:MaxRAM=1g", "-XX:MaxRAM=64m")
 
 
 @functools.cache
@@ -29,9 +29,9 @@ class LeakTest(ToolTest):
 
 class HeapDumps(LeakTest):
     def test_a_dump_has_every_value_and_every_path(self):
-        for flags in [], [TIGHT]:
-            with self.subTest(flags):
-                vm = self.leak(*flags)
+        for memory in MEMORIES:
+            with self.subTest(memory):
+                vm = self.leak(memory)
                 vm.tell("plant")
                 path = vm.folder / "a heap.hprof"
                 self.assertIn("Heap dump file created [", self.ok("jmap", f"-dump:live,file={path}", vm.pid))
@@ -78,9 +78,9 @@ class HeapDumps(LeakTest):
         self.assertEqual((sorted(os.listdir(vm.folder)), (vm.folder / "file").read_text()), (["file", "link"], "mine"))
 
     def test_a_dump_that_runs_out_of_room_leaves_no_file(self):
-        for flags in [], [TIGHT]:
-            with self.subTest(flags):
-                vm = self.leak(*flags, prefix=["prlimit", "--fsize=400000"])
+        for memory in MEMORIES:
+            with self.subTest(memory):
+                vm = self.leak(memory, prefix=["prlimit", "--fsize=400000"])
                 vm.tell("plant")
                 self.fails("File too large", "jmap", f"-dump:file={vm.folder}/dump", vm.pid)
                 self.assertEqual(os.listdir(vm.folder), [])
@@ -138,11 +138,18 @@ class OutOfMemory(LeakTest):
 
 class Reports(LeakTest):
     def test_a_large_heap_is_counted_alike_in_a_copy_and_in_the_pause(self):
-        for flags in [], [TIGHT]:
-            vm = self.leak(*flags)
+        for memory in MEMORIES:
+            vm = self.leak(memory)
             vm.tell("fill")
             table = self.ok("jmap", "-histo:live", vm.pid)
             self.assertRegex(table, rf"(?s)\n +1: +70 +{70 * (MB + 16)}  \[D.*\nTotal ")
+
+    def test_a_live_histogram_has_no_garbage_of_a_busy_thread(self):
+        vm = self.leak()
+        vm.tell("litter")
+        for _ in range(5):
+            classes = self.json("jmap", "-histo:live", vm.pid)["classes"]
+            self.assertLessEqual(sum(row["instances"] for row in classes if row["name"] == "Leak$Garbage"), 2)
 
     def test_loaders(self):
         vm = self.leak()

@@ -7,18 +7,16 @@
 #include <cerrno>
 #include <vector>
 
+#include "vm/diagnostics/heap_pause.h"
 #include "vm/diagnostics/heap_walk.h"
 #include "vm/diagnostics/names.h"
 #include "vm/diagnostics/process_copy.h"
-#include "vm/heap/heap.h"
-#include "vm/thread/safepoint.h"
 
 namespace siphon {
 namespace {
 
 /// A smaller heap is counted in a few milliseconds, which a fork would not save.
 constexpr size_t kSmallestCopiedHeap = 64 * kMB;
-constexpr const char* kPauseName = "ClassHistogram";
 
 struct Tally {
   uint64_t instances = 0;
@@ -58,36 +56,45 @@ std::string formatTable(std::vector<Row> rows) {
   return text + fmt::format("Total {:13}  {:13}\n", total.instances, total.bytes);
 }
 
-std::vector<Row> countInPause(Thread& thread) {
-  const SafepointScope safepoint(thread, kPauseName);
-  return countObjects();
-}
-
-/// The table travels through `file`. Empty if the copy could not do it.
-std::string countInCopy(Thread& thread, int file) {
-  ProcessCopy copy;
+/// At a safepoint. Returns the file in which the copy leaves its table, or -1 if there is no copy.
+int startCounting(ProcessCopy& copy) {
+  if (takeHeapSnapshot().used() < kSmallestCopiedHeap || !ProcessCopy::isAffordable()) return -1;
+  const int file = memfd_create("histogram", MFD_CLOEXEC);
   auto count = [&] {
     const std::string table = formatTable(countObjects());
     return write(file, table.data(), table.size()) == std::ssize(table) ? 0 : EIO;
   };
-  if (const SafepointScope safepoint(thread, kPauseName); !copy.start(file, count)) return {};
+  if (file < 0 || copy.start(file, count)) return file;
+  close(file);
+  return -1;
+}
+
+/// Closes the file. Empty if the copy has failed.
+std::string awaitTable(Thread& thread, ProcessCopy& copy, int file) {
   const StateScope blocked(thread, ThreadState::kBlocked);
-  if (copy.finish() != 0) return {};
-  std::string table(lseek(file, 0, SEEK_END), '\0');
-  return pread(file, table.data(), table.size(), 0) == std::ssize(table) ? table : "";
+  std::string table(copy.finish() == 0 ? lseek(file, 0, SEEK_END) : 0, '\0');
+  if (pread(file, table.data(), table.size(), 0) != std::ssize(table)) table.clear();
+  close(file);
+  return table;
+}
+
+std::string makeTable(Thread& thread, GcCause cause, bool mayCopy) {
+  ProcessCopy copy;
+  int file = -1;
+  std::vector<Row> rows;
+  inHeapPause(thread, "ClassHistogram", cause, [&] {
+    if (mayCopy) file = startCounting(copy);
+    if (file < 0) rows = countObjects();
+  });
+  return file < 0 ? formatTable(std::move(rows)) : awaitTable(thread, copy, file);
 }
 
 }  // namespace
 
 std::string describeClassHistogram(Thread& thread, bool liveOnly) {
-  if (liveOnly) Heap::collectFully(thread, GcCause::kHeapInspection);
-  const bool isWorthCopying = takeHeapSnapshot().used() >= kSmallestCopiedHeap && ProcessCopy::isAffordable();
-  std::string table;
-  if (const int file = isWorthCopying ? memfd_create("histogram", MFD_CLOEXEC) : -1; file >= 0) {
-    table = countInCopy(thread, file);
-    close(file);
-  }
-  return table.empty() ? formatTable(countInPause(thread)) : table;
+  const GcCause cause = liveOnly ? GcCause::kHeapInspection : GcCause::kNone;
+  const std::string table = makeTable(thread, cause, true);
+  return table.empty() ? makeTable(thread, cause, false) : table;
 }
 
 }  // namespace siphon

@@ -83,6 +83,13 @@ public class Leak {
             case "fill" -> {
                 for (int i = 0; i < 70; i++) kept.add(new double[1 << 17]);
             }
+            case "litter" -> {
+                Thread thread = new Thread(() -> {
+                    for (;;) sink = new Garbage();
+                });
+                thread.setDaemon(true);
+                thread.start();
+            }
             case "block finalizers" -> {
                 for (int i = 0; i < 5; i++) sink = new Stuck();
                 sink = null;

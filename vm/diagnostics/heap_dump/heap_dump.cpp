@@ -11,9 +11,8 @@
 #include "vm/base/clock.h"
 #include "vm/diagnostics/heap_dump/draft_file.h"
 #include "vm/diagnostics/heap_dump/heap_encoder.h"
+#include "vm/diagnostics/heap_pause.h"
 #include "vm/diagnostics/process_copy.h"
-#include "vm/heap/heap.h"
-#include "vm/thread/safepoint.h"
 #include "vm/thread/vm_mutex.h"
 
 namespace siphon {
@@ -39,17 +38,16 @@ int writeFile(HeapEncoder& encoder, int descriptor, int gzipLevel) {
 }
 
 int writeAndPublish(Thread& thread, const HeapDumpRequest& request, DraftFile& file) {
-  const bool mayFork = !request.keepStopped && ProcessCopy::isAffordable();
   ProcessCopy copy;
-  {
-    const SafepointScope safepoint(thread, "HeapDumper");
+  std::optional<int> outcomeInPause;
+  inHeapPause(thread, "HeapDumper", request.liveOnly ? GcCause::kHeapDump : GcCause::kNone, [&] {
     HeapEncoder encoder;
     auto write = [&] { return writeFile(encoder, file.descriptor(), request.gzipLevel); };
-    if (!mayFork || !copy.start(file.descriptor(), write)) {
-      const int error = write();
-      return error != 0 ? error : file.publish();  // Before another thread can end the process.
-    }
-  }
+    if (!request.keepStopped && ProcessCopy::isAffordable() && copy.start(file.descriptor(), write)) return;
+    const int error = write();
+    outcomeInPause = error != 0 ? error : file.publish();  // Before another thread can end the process.
+  });
+  if (outcomeInPause) return *outcomeInPause;
   const StateScope blocked(thread, ThreadState::kBlocked);
   const int error = copy.finish();
   return error != 0 ? error : file.publish();
@@ -69,7 +67,6 @@ HeapDumpOutcome dumpHeap(Thread& thread, const HeapDumpRequest& request) {
   if (const int error = whileBlocked([&] { return file->create(); })) {
     return {error, fmt::format("Unable to create {}: {}\n", request.path, std::strerror(error))};
   }
-  if (request.liveOnly) Heap::collectFully(thread, GcCause::kHeapDump);
   if (const int error = writeAndPublish(thread, request, *file)) {
     whileBlocked([&] { file.reset(); });
     return {error, fmt::format("Unable to write {}: {}\n", request.path, std::strerror(error))};
