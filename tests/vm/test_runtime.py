@@ -37,7 +37,6 @@ public class Main {
         switch (args[0]) {
             case "crash" -> crash();
             case "sites" -> sites(1);
-            default -> Thread.currentThread().stop();
         }
     }
 }
@@ -75,8 +74,3 @@ class RuntimeTest(unittest.TestCase):
                 output = self.java(flag, "-verbose:class", "Main", "sites").stdout
                 self.assertIn("Point[x=1, name=p1] true35520\n", output)
                 self.assertEqual("java.lang.invoke.LambdaForm$" in output, expected)
-
-    def test_stopping_a_thread_is_refused(self):
-        done = self.java("Main", "stop")
-        self.assertEqual(done.returncode, 1)
-        self.assertIn("UnsupportedOperationException: Siphon does not support Thread.stop()", done.stderr)

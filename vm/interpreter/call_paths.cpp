@@ -13,6 +13,7 @@
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/native_binding.h"
 #include "vm/runtime/resolution.h"
+#include "vm/runtime/thread_control.h"
 #include "vm/thread/access_fault.h"
 #include "vm/thread/root_maps.h"
 
@@ -121,6 +122,7 @@ Method* checkEntry(Thread& thread, Method& method, uintptr_t lowestAddress) {
   thread.poll();
   if (overflows) (void)throwStackOverflow(thread);
   if (hasFaulted) (void)throwWithMessage(thread, KnownClass::kInternalError, kAccessFaultMessage);
+  (void)obeyRequests(thread);
   return &method;
 }
 

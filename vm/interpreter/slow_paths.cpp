@@ -8,6 +8,7 @@
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/resolution.h"
+#include "vm/runtime/thread_control.h"
 #include "vm/thread/monitor.h"
 
 namespace siphon::interpreter {
@@ -102,7 +103,7 @@ void checkStackRoom(Thread& thread, InterpreterFrame& /*frame*/) {
   if (!thread.hasStackRoom()) (void)throwStackOverflow(thread);
 }
 
-void pollSafepoint(Thread& thread, InterpreterFrame& /*frame*/) { thread.poll(); }
+void pollSafepoint(Thread& thread, InterpreterFrame& /*frame*/) { pollAndObey(thread); }
 
 void reportHotMethod(Thread& thread, InterpreterFrame& frame) {
   if (compiler != nullptr) return compiler->methodIsHot(thread, *frame.method);
@@ -110,7 +111,7 @@ void reportHotMethod(Thread& thread, InterpreterFrame& frame) {
 }
 
 OsrEntry reportHotLoop(Thread& thread, InterpreterFrame& frame) {
-  thread.poll();
+  pollAndObey(thread);
   if (compiler == nullptr) frame.method->profile->countdown = INT32_MAX;
   if (compiler == nullptr || thread.hasException()) return {};
   CompiledMethod* code = compiler->loopIsHot(thread, frame);

@@ -9,6 +9,7 @@
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/resolution.h"
+#include "vm/runtime/thread_control.h"
 #include "vm/thread/monitor.h"
 
 namespace siphon::jit::runtime {
@@ -54,7 +55,7 @@ Value makeException(Thread& thread, Value failure, Value first, Value second) {
 }
 
 Value poll(Thread& thread, Value /*unused*/, Value /*unused*/, Value /*unused*/) {
-  thread.poll();
+  pollAndObey(thread);
   return {};
 }
 

@@ -113,6 +113,7 @@ struct Class;
   X(Thread, eetop)                     \
   X(Thread, threadStatus)              \
   X(Thread, interrupted)               \
+  X(Thread, stillborn) \
   X(Thread, daemon)                    \
   X(Thread, priority)                  \
   X(Thread, stackSize)                 \

@@ -107,6 +107,7 @@ Result<Value> callOwn(Thread& thread, std::string_view name, std::string_view de
 }
 
 void runJavaBody(Thread& thread) {
+  if (thread.javaThread.get()->get<bool>(offsets.Thread_stillborn)) return;
   const Argument self[] = {Handle<>(&thread.javaThread)};
   static_cast<void>(callVirtual(thread, *known(KnownClass::kThread)->findMethod("run", "()V"), self));
 }
@@ -178,6 +179,8 @@ void reportUncaught(Thread& thread, Handle<> self) {
 void endJavaThread(Thread& thread) {
   HandleScope scope(thread);
   Handle<> self = thread.handle(thread.javaThread.get());
+  // A stop that comes too late must not cut the clearing up short.
+  std::atomic_ref(thread.stopException.bits) = 0;
   if (thread.hasException()) reportUncaught(thread, self);
   if (self->getObject(offsets.Thread_group) != nullptr && !callOwn(thread, "exit", "()V", {self}).ok()) {
     thread.takeException();

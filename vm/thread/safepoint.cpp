@@ -120,7 +120,8 @@ void Thread::reportStopped() { safepoints.threadStopped.give(); }
 
 void Thread::stopAtSafepoint() {
   for (;;) {
-    stackLimit = accessFaultIsPending ? kPoisonedLimit : realStackLimit_;
+    stackLimit = realStackLimit_;
+    if (accessFaultIsPending || hasRequests()) stackLimit = kPoisonedLimit;
     uint32_t epoch = safepoints.epoch;
     if (!isActive(epoch) || holdsSafepoint(*this)) return;
     state = ThreadState::kBlocked;

@@ -72,7 +72,7 @@ bool Thread::isInterrupted() const { return !javaThread.isNull() && interruptFla
 bool Thread::takeInterrupt() const { return isInterrupted() && interruptFlag(javaThread.get()).exchange(false); }
 
 void Thread::visitRoots(RootVisitor visit) {
-  for (Ref* slot : {&pendingException, &javaThread, &blockedOn, &waitingOn}) visit(slot);
+  for (Ref* slot : {&pendingException, &javaThread, &blockedOn, &waitingOn, &stopException}) visit(slot);
   for (uint32_t i = 0; i < lockStack.size; i++) visit(&lockStack.entries[i]);
   handles.visitRoots(visit);
 }

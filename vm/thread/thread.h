@@ -160,6 +160,13 @@ class Thread {
     return claimedBytes.load(std::memory_order_relaxed) - (uint64_t{allocation.end - allocation.top} << kRefShift);
   }
 
+  // Requests of other threads; see runtime/thread_control.h.
+
+  /// What Thread.stop() has left for it to throw. Accessed atomically.
+  Ref stopException;
+  std::atomic<bool> isSuspended = false;
+  bool hasRequests() { return std::atomic_ref(stopException.bits) != 0 || isSuspended; }
+
   // Of monitors and parking.
 
   WakeSignal parkPermit;

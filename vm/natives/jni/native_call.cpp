@@ -7,6 +7,7 @@
 #include "vm/natives/binding.h"
 #include "vm/natives/jni_entry.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/thread_control.h"
 #include "vm/thread/monitor.h"
 
 namespace siphon {
@@ -154,6 +155,7 @@ Value callJniMethod(Thread& thread, Value* arguments, Method& method) {
   if (method.isSynchronized() && !monitorExit(thread, self.get()) && !thread.hasException()) {
     static_cast<void>(throwNotOwner(thread));
   }
+  static_cast<void>(obeyRequests(thread));
   return thread.hasException() ? Value{} : toResult(outcome, method.returnType);
 }
 

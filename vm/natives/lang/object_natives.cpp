@@ -6,6 +6,7 @@
 #include "vm/natives/native_table.h"
 #include "vm/runtime/allocation.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/thread_control.h"
 #include "vm/thread/monitor.h"
 
 namespace siphon {
@@ -16,6 +17,7 @@ Object* getClass(Thread& /*thread*/, Object* self) { return self->type()->mirror
 Result<void> wait(Thread& thread, Handle<> self, int64_t millis) {
   if (millis < 0) return throwNew(thread, KnownClass::kIllegalArgumentException, "timeout value is negative");
   const WaitResult result = monitorWait(thread, self, millis);
+  SIPHON_TRY(obeyRequests(thread));
   if (result == WaitResult::kNotOwner) return throwNotOwner(thread);
   if (result == WaitResult::kInterrupted) return throwNew(thread, KnownClass::kInterruptedException);
   return {};

@@ -10,6 +10,7 @@
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/reflection.h"
 #include "vm/runtime/stack_trace.h"
+#include "vm/runtime/thread_control.h"
 #include "vm/thread/monitor.h"
 #include "vm/thread/parking.h"
 #include "vm/thread/safepoint.h"
@@ -26,7 +27,9 @@ void yield(Thread& thread) {
 
 Result<void> sleep(Thread& thread, int64_t millis) {
   if (millis < 0) return throwNew(thread, KnownClass::kIllegalArgumentException, "timeout value is negative");
-  if (!sleepMillis(thread, millis)) return throwNew(thread, KnownClass::kInterruptedException, "sleep interrupted");
+  const bool slept = sleepMillis(thread, millis);
+  SIPHON_TRY(obeyRequests(thread));
+  if (!slept) return throwNew(thread, KnownClass::kInterruptedException, "sleep interrupted");
   return {};
 }
 
@@ -43,11 +46,6 @@ Result<bool> ownsMonitor(Thread& thread, Object* object) {
 
 void setNativeName(Thread& thread, Object* self) {
   if (self == thread.javaThread.get()) publishThreadName(thread);
-}
-
-Result<void> refuseToStop(Thread& thread) {
-  return throwNew(thread, KnownClass::kUnsupportedOperationException,
-                  "Siphon does not support Thread.stop(), suspend() or resume()");
 }
 
 Result<Object*> allThreads(Thread& thread) {
@@ -85,9 +83,9 @@ constexpr BuiltinNative kThread[] = {
     {"holdsLock", "(Ljava/lang/Object;)Z", builtin<ownsMonitor>},
     {"setPriority0", "(I)V", doNothing},  // As on HotSpot, the kernel is not told.
     {"setNativeName", "(Ljava/lang/String;)V", builtin<setNativeName>},
-    {"stop0", "(Ljava/lang/Object;)V", builtin<refuseToStop>},
-    {"suspend0", "()V", builtin<refuseToStop>},
-    {"resume0", "()V", builtin<refuseToStop>},
+    {"stop0", "(Ljava/lang/Object;)V", builtin<stopThread>},
+    {"suspend0", "()V", builtin<suspendThread>},
+    {"resume0", "()V", builtin<resumeThread>},
     {"getThreads", "()[Ljava/lang/Thread;", builtin<allThreads>},
     {"dumpThreads", "([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;", builtin<dumpThreads>},
 };
@@ -128,9 +126,17 @@ SIPHON_EXPORT void JVM_SetNativeThreadName(JNIEnv* env, jobject self, jstring /*
   enterVm(env, [&](Thread& thread) { setNativeName(thread, handleOf(self).get()); });
 }
 
-SIPHON_EXPORT void JVM_StopThread(JNIEnv* env, jobject /*self*/, jobject /*exception*/) { enterVm(env, refuseToStop); }
-SIPHON_EXPORT void JVM_SuspendThread(JNIEnv* env, jobject /*self*/) { enterVm(env, refuseToStop); }
-SIPHON_EXPORT void JVM_ResumeThread(JNIEnv* env, jobject /*self*/) { enterVm(env, refuseToStop); }
+SIPHON_EXPORT void JVM_StopThread(JNIEnv* env, jobject self, jobject exception) {
+  enterVm(env, [&](Thread& thread) { return stopThread(thread, handleOf(self), handleOf(exception)); });
+}
+
+SIPHON_EXPORT void JVM_SuspendThread(JNIEnv* env, jobject self) {
+  enterVm(env, [&](Thread& thread) { return suspendThread(thread, handleOf(self)); });
+}
+
+SIPHON_EXPORT void JVM_ResumeThread(JNIEnv* env, jobject self) {
+  enterVm(env, [&](Thread& thread) { resumeThread(thread, handleOf(self).get()); });
+}
 
 SIPHON_EXPORT jobjectArray JVM_GetAllThreads(JNIEnv* env, jclass /*type*/) {
   return enterVm<jobjectArray>(env, allThreads);

@@ -16,6 +16,7 @@
 #include "vm/runtime/java_thread.h"
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/reflection.h"
+#include "vm/runtime/thread_control.h"
 #include "vm/thread/access_fault.h"
 #include "vm/thread/parking.h"
 #include "vm/thread/safepoint.h"
@@ -226,7 +227,10 @@ Result<void> throwException(Thread& thread, Self /*self*/, Object* exception) {
   return exception != nullptr ? throwObject(thread, exception) : throwNullPointer(thread);
 }
 
-void parkCurrent(Thread& thread, Self /*self*/, bool absolute, int64_t time) { park(thread, absolute, time); }
+Result<void> parkCurrent(Thread& thread, Self /*self*/, bool absolute, int64_t time) {
+  park(thread, absolute, time);
+  return obeyRequests(thread);
+}
 
 void unparkThread(Thread& /*thread*/, Self /*self*/, Object* javaThread) {
   // The woken thread may take this processor at once, so the thread list must not be locked by then.
