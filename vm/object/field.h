@@ -37,8 +37,9 @@ uint32_t memberHash(std::string_view name, std::string_view descriptor);
 
 struct Field : Member {
   BasicType type;
-  bool isStable : 1;    // @Stable, in a trusted class.
-  bool isInjected : 1;  // Added by the VM; hidden from reflection and resolution.
+  bool isStable : 1;     // @Stable, in a trusted class.
+  bool isContended : 1;  // @Contended, in a trusted class: it gets cache lines of its own.
+  bool isInjected : 1;   // Added by the VM; hidden from reflection and resolution.
   bool hasConstantValue : 1;
   /// In the instance or, for a static field, in the holder's mirror.
   uint32_t offset;

@@ -12,6 +12,8 @@ using classfile::Annotation;
 using classfile::Annotations;
 using classfile::Attribute;
 
+constexpr std::string_view kContended = "Ljdk/internal/vm/annotation/Contended;";
+
 void describe(Member& member, Class& holder, std::string_view name, std::string_view descriptor) {
   member.nameText = name.data();
   member.nameLength = name.size();
@@ -32,6 +34,7 @@ void applyAnnotation(Method& method, std::string_view name) {
 
 void applyAnnotation(Field& field, std::string_view name) {
   field.isStable |= name == "Ljdk/internal/vm/annotation/Stable;";
+  field.isContended |= name == kContended;
 }
 
 class MemberReader {
@@ -55,6 +58,19 @@ class MemberReader {
     type_.methods = type_.unit->makeArray<Method>(file_.methods.size());
     Method* next = type_.methods.data();
     for (const classfile::Member& entry : file_.methods) readMethod(*next++, entry);
+  }
+
+  /// A class that is @Contended as a whole, and singles out no fields, is one group of them.
+  void readClassAnnotations() {
+    if (!options_.obeysVmAnnotations) return;
+    for (const Attribute& attribute : file_.attributes) {
+      if (type_.constants.utf8(attribute.nameIndex) != "RuntimeVisibleAnnotations") continue;
+      for (const Annotation& annotation : attribute.as<Annotations>()) {
+        if (annotation.typeName(type_.constants) != kContended) continue;
+        if (std::ranges::any_of(type_.fields, [](const Field& field) { return field.isContended; })) return;
+        for (Field& field : type_.fields) field.isContended = true;
+      }
+    }
   }
 
  private:
@@ -138,6 +154,7 @@ void readMembers(Class& type, const classfile::ClassFile& file, const MemberOpti
   MemberReader reader(type, file, options);
   reader.readFields();
   reader.readMethods();
+  reader.readClassAnnotations();
   type.indexMembers();
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "vm/heap/space.h"
 #include "vm/runtime/loader/class_building.h"
 
 namespace siphon {
@@ -16,15 +17,22 @@ class FieldPlacer {
     std::copy_n(super.fieldGaps, kGapSizes, gaps_);
   }
 
-  void placeAll(std::span<Field> fields, bool statics) {
+  template <typename Filter>
+  void place(std::span<Field> fields, Filter isWanted) {
     for (Field& field : fields) {
-      if (field.isStatic() == statics && field.type == BasicType::kReference) field.offset = take(sizeof(Ref));
+      if (isWanted(field) && field.type == BasicType::kReference) field.offset = take(sizeof(Ref));
     }
     for (Field& field : fields) {
-      if (field.isStatic() == statics && field.type != BasicType::kReference) {
+      if (isWanted(field) && field.type != BasicType::kReference) {
         field.offset = take(classfile::sizeInBytes(field.type));
       }
     }
+  }
+
+  /// What is placed next shares no cache line with what is already there.
+  void skipCacheLine() {
+    end_ += kCacheLineSize;
+    std::fill_n(gaps_, kGapSizes, 0);
   }
 
   uint32_t end() const { return end_; }
@@ -71,7 +79,14 @@ std::span<const RefRun> findRefRuns(const Class& type, std::span<const RefRun> i
 
 void layOutInstanceFields(Class& type) {
   FieldPlacer placer = type.super != nullptr ? FieldPlacer(*type.super) : FieldPlacer(Object::kHeaderSize);
-  placer.placeAll(type.fields, false);
+  placer.place(type.fields, [](const Field& field) { return !field.isStatic() && !field.isContended; });
+  // These stay together, as no class of the library has two groups.
+  const auto isApart = [](const Field& field) { return !field.isStatic() && field.isContended; };
+  if (std::ranges::any_of(type.fields, isApart)) {
+    placer.skipCacheLine();
+    placer.place(type.fields, isApart);
+    placer.skipCacheLine();
+  }
   type.instanceSize = placer.end();
   placer.saveGaps(type);
   type.refRuns = findRefRuns(type, type.super != nullptr ? type.super->refRuns : std::span<const RefRun>());
@@ -79,7 +94,7 @@ void layOutInstanceFields(Class& type) {
 
 uint32_t layOutStaticFields(Class& type, uint32_t start) {
   FieldPlacer placer(start);
-  placer.placeAll(type.fields, true);
+  placer.place(type.fields, [](const Field& field) { return field.isStatic(); });
   const auto references = std::count_if(type.fields.begin(), type.fields.end(), [](const Field& field) {
     return field.isStatic() && field.type == BasicType::kReference;
   });
