@@ -4,6 +4,7 @@ import os
 import subprocess
 import tempfile
 import unittest
+import zipfile
 from pathlib import Path
 
 SIPHON = Path(os.environ["SIPHON_HOME"])
@@ -28,6 +29,20 @@ class JdkProgramsTest(unittest.TestCase):
             written.append((self.folder / file).read_bytes())
             (self.folder / file).unlink()
         self.assertEqual(*written)
+
+    def test_javac(self):
+        with zipfile.ZipFile(HOTSPOT / "lib/src.zip") as archive:
+            sources = [name for name in archive.namelist() if name.startswith("java.base/java/util/")]
+            archive.extractall(self.folder, sources)
+        written = []
+        for home, output in ((HOTSPOT, self.folder / "expected"), (SIPHON, self.folder / "actual")):
+            # HotSpot's second compiler would only double its time.
+            options = ["-J-XX:TieredStopAtLevel=1"] if home == HOTSPOT else []
+            self.program(home, "javac", *options, "--patch-module=java.base=java.base", "-d", output, *sources)
+            written.append({path.relative_to(output): path.read_bytes() for path in output.rglob("*.class")})
+        expected, actual = written
+        self.assertGreater(len(expected), 1000)
+        self.assertEqual([], [name for name in expected | actual if expected.get(name) != actual.get(name)])
 
     def test_jar(self):
         self.assert_writes_as_hotspot("a.jar", "jar", "--create", "--file=a.jar", "--date=2020-01-01T00:00:00Z", SOURCE)
