@@ -88,6 +88,7 @@ class Watching(SiphonTest):
         for report in REPORTS:
             self.assertNotIn("-", self.ok("jstat", report, "-t", vm.pid).split(), report)
         self.assertGreater(self.json("jstat", "-class", vm.pid)["loadedClasses"], 100)
+        self.assertGreater(self.json("jstat", "-class", vm.pid)["loadingTime"], 0)
 
     def test_watching_takes_no_safepoint(self):
         vm = self.siphon("-Xint", "-Xlog:safepoint")

@@ -19,6 +19,7 @@
 #include "vm/runtime/loader/known_classes.h"
 #include "vm/runtime/loader/link_state.h"
 #include "vm/runtime/loader/loader_lock.h"
+#include "vm/runtime/loader/loading_timer.h"
 #include "vm/runtime/loader/prepared_class.h"
 #include "vm/runtime/loader/supertypes.h"
 #include "vm/runtime/modules/modules.h"
@@ -302,6 +303,7 @@ Result<Class*> defineClass(Thread& thread, ClassLoader& loader, const ClassDefin
   thread.handle(javaLoaderOf(loader));
   std::optional<LoaderLock> lock;
   if (!definition.isHidden) lock.emplace(thread, loader);
+  const LoadingTimer timer;
   return Definer(thread, loader, definition, prepared).define();
 }
 

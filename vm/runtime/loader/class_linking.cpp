@@ -7,6 +7,7 @@
 #include "vm/runtime/loader/class_names.h"
 #include "vm/runtime/loader/link_state.h"
 #include "vm/runtime/loader/loader_constraints.h"
+#include "vm/runtime/loader/loading_timer.h"
 #include "vm/runtime/loader/old_verifier.h"
 #include "vm/runtime/modules/modules.h"
 #include "vm/runtime/resolution.h"
@@ -124,7 +125,10 @@ Result<void> linkClass(Thread& thread, Class& type) {
   thread.handle(type.mirror());
   if (type.super != nullptr) SIPHON_TRY(linkClass(thread, *type.super));
   for (Class* interface : type.interfaces) SIPHON_TRY(linkClass(thread, *interface));
-  if (type.linkState->needsVerification) SIPHON_TRY(verify(thread, type));
+  if (type.linkState->needsVerification) {
+    const LoadingTimer timer;
+    SIPHON_TRY(verify(thread, type));
+  }
   SIPHON_TRY(constrainDispatch(thread, type));
   noteOverrides(thread, type);
   ClassState loaded = ClassState::kLoaded;
