@@ -1,6 +1,7 @@
 """Runs the JDK's own programs on Siphon, and checks their work with those on HotSpot."""
 
 import os
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -49,6 +50,19 @@ class JdkProgramsTest(unittest.TestCase):
 
     def test_javadoc(self):
         self.assert_writes_as_hotspot("Embedded.html", "javadoc", "-notimestamp", "-private", "-Xdoclint:none", SOURCE)
+
+    def version_in_linked_image(self, compression):
+        self.program(SIPHON, "jlink", "--add-modules=java.base", f"--compress={compression}", "--output=image")
+        shutil.copy(SIPHON / "lib/server/libjvm.so", self.folder / "image/lib/server")
+        return subprocess.run([self.folder / "image/bin/java", "--version"], capture_output=True, text=True, timeout=60)
+
+    def test_linked_image(self):
+        self.assertIn("Siphon", self.version_in_linked_image(2).stdout)
+
+    def test_linked_image_with_shared_strings_is_refused(self):
+        outcome = self.version_in_linked_image(1)
+        self.assertEqual(1, outcome.returncode)
+        self.assertIn("made by jlink --compress=1", outcome.stdout)
 
     def test_keytool(self):
         store = ["-keystore", "keys.p12", "-storepass", "example"]

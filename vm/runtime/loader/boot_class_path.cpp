@@ -60,6 +60,9 @@ std::string openBootClassPath() {
   bootClassPath = new BootClassPath{std::move(*image), {}};
   for (const auto& [module, entry] : options.modulePatches) bootClassPath->entries.emplace_back(module, entry);
   for (const std::string& entry : options.bootClassPathAppend) bootClassPath->entries.emplace_back("", entry);
+  if (std::vector<uint8_t> buffer; !readBootClass("java/lang/Object", buffer)) {
+    return "Cannot read java.lang.Object from " + path + ". It is damaged, or made by jlink --compress=1.";
+  }
   return {};
 }
 
