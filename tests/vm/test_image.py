@@ -83,6 +83,9 @@ os._exit(jvm.JNI_CreateJavaVM(byref(c_void_p()), byref(c_void_p()), byref(argume
 
 
 class ImageTest(unittest.TestCase):
+    folder: Path
+    plain: tuple[int, str, str]
+
     @classmethod
     def setUpClass(cls):
         cls.folder = Path(tempfile.mkdtemp())
@@ -134,7 +137,8 @@ class ImageTest(unittest.TestCase):
     def test_options_that_keep_the_module_graph(self):
         for options in ["--add-opens java.base/java.lang=ALL-UNNAMED --add-reads java.sql=ALL-UNNAMED",
                         "--add-exports java.base/jdk.internal.misc=ALL-UNNAMED --enable-native-access=ALL-UNNAMED",
-                        "--add-opens no.such/a=ALL-UNNAMED", "--add-opens malformed", "-ea", "-Xmx16m -Xint"]:
+                        "--add-opens no.such/a=ALL-UNNAMED", "--add-opens malformed", "-ea", "-Xmx16m -Xint",
+                        "-Xverify:all"]:
             with self.subTest(options):
                 self.assertIn(f"{MODULES} used", self.log(options))
                 self.assertEqual(self.launch(f"{options} Probe"), self.launch(f"-Xshare:off {options} Probe"))
@@ -150,7 +154,7 @@ class ImageTest(unittest.TestCase):
                 self.assertEqual(self.log(options), [f"{CLASSES} used", f"{MODULES} not used: {reason}"])
 
     def test_collections_while_the_graph_is_handed_over(self):
-        self.assertEqual(self.launch("-XX:CollectEvery=20 Lazy"), (0, "before\n", ""))
+        self.assertEqual(self.launch("-XX:CollectEvery=20 -XX:+VerifyHeap Lazy"), (0, "before\n", ""))
 
     def test_tools_have_graphs_of_their_own(self):
         for launcher, module in [("javac", "jdk.compiler"), ("jar", "jdk.jartool")]:
@@ -223,9 +227,11 @@ class ImageTest(unittest.TestCase):
         self.assertIn(f"{CLASSES} not used: its address is taken", done.stdout)
 
     def test_dump_refuses_what_it_cannot_archive(self):
-        code, output, _ = self.launch("-Xshare:dump --add-reads java.sql=ALL-UNNAMED", self.home_with())
-        self.assertEqual(code, 1)
-        self.assertIn("Cannot archive the module graph: options add to it", output)
+        for options, reason in [("--add-reads java.sql=ALL-UNNAMED", "options add to it"),
+                                ("--add-modules jdk.incubator.vector", "each start must warn")]:
+            code, output, _ = self.launch(f"-Xshare:dump {options}", self.home_with())
+            self.assertEqual(code, 1)
+            self.assertIn(f"Cannot archive the module graph: {reason}", output)
 
 
 if __name__ == "__main__":

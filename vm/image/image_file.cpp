@@ -71,6 +71,16 @@ std::string_view findFault(Bytes file, ImageFile::Check check, const void* addre
   return address != nullptr && file.data() != address ? "its address is taken" : "";
 }
 
+/// The kernel caches a file in pieces as large as the writes that made it, and maps a whole piece at a fault. One large
+/// write would add megabytes to the resident size of every VM.
+bool writeInPieces(std::FILE* file, Bytes content) {
+  constexpr size_t kPiece = 64 * kKB;
+  for (size_t done = 0; done < content.size(); done += kPiece) {
+    if (std::fwrite(&content[done], std::min(kPiece, content.size() - done), 1, file) != 1) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 uint64_t checksum(Bytes bytes, uint64_t seed) {
@@ -101,8 +111,7 @@ std::string ImageFile::write(std::string_view name, Check check, Bytes content) 
   const std::string draft = fmt::format("{}.{}", path, getpid());
   std::FILE* file = std::fopen(draft.c_str(), "wbxe");
   if (file != nullptr) {
-    const bool written =
-        std::fwrite(&header, sizeof(header), 1, file) == 1 && std::fwrite(content.data(), content.size(), 1, file) == 1;
+    const bool written = std::fwrite(&header, sizeof(header), 1, file) == 1 && writeInPieces(file, content);
     if (std::fclose(file) == 0 && written && std::rename(draft.c_str(), path.c_str()) == 0) return {};
   }
   std::string failure = fmt::format("Cannot write {}: {}", path, std::strerror(errno));

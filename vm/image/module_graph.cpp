@@ -9,6 +9,7 @@
 #include "vm/runtime/java_call.h"
 #include "vm/runtime/library_access.h"
 #include "vm/runtime/loader/class_loading.h"
+#include "vm/runtime/modules/module_definition.h"
 
 namespace siphon::image {
 namespace {
@@ -146,6 +147,9 @@ Result<std::string> writeModuleGraph(Thread& thread) {
   };
   if (!options.obstacle.empty()) return refuse(options.obstacle);
   if (options.hasAdditions) return refuse("options add to it");
+  for (const Module* module : namedModules()) {
+    if (module->name.starts_with("jdk.incubator.")) return refuse("each start must warn of its incubator modules");
+  }
   const uint32_t hashSeed = thread.hashSeed;
 
   // The library does this itself only where there is no main module.
