@@ -16,6 +16,8 @@ public class Support {
 
     /** Grows while a program runs, so that what was never seen turns up after its code is compiled. */
     static int phase;
+    /** Grows by ones in one phase, so that the first index out of bounds is only just so. */
+    static int drift;
     static long checksum;
     private static long state;
 
@@ -122,7 +124,10 @@ public class Support {
             Runnable round = (Runnable) Class.forName(name).getDeclaredConstructor().newInstance();
             state = checksum = 0;
             for (phase = 0; phase < 5; phase++) {
-                for (int i = 0; i < 80; i++) round.run();
+                for (int i = 0; i < 80; i++) {
+                    drift = phase == 1 ? i / 8 : 0;
+                    round.run();
+                }
                 line.append(' ').append(Long.toHexString(checksum));
             }
             System.out.println(line);

@@ -10,6 +10,7 @@ from grammar import (COMPOUND_STATEMENTS, ELEMENTS, EXPRESSIONS, KERNELS, LEAVES
                      WORDS)
 
 METHODS = 6
+KERNEL_METHODS = 4
 # A method's cost is the statements that it may run, if each loop has this many iterations.
 ITERATIONS = 12
 MAX_CALL_COST = 400
@@ -158,9 +159,9 @@ class Generator:
         endings = ["break;", "break;", ""]
         return "\n".join(f"{label}: {self.block(scope)} {self.random.choice(endings)}" for label in labels)
 
-    def loop(self, scope: Scope) -> str:
+    def loop(self, scope: Scope, forms: list[str]) -> str:
         counter = self.fresh_name()
-        loop = self.expand(self.random.choice(KERNELS if self.random.random() < 0.25 else LOOPS), scope, 1, counter)
+        loop = self.expand(self.random.choice(forms), scope, 1, counter)
         loop = re.sub(r"\b(for|do)\b", rf"L{counter}: \1", loop.replace("@", counter), count=1)
         text = f"{{ int {counter}Fuel = 0, {counter}Bound = {self.expression('int', scope, 1)} % 20;\n{loop} }}"
         caught = f"try {text} catch (RuntimeException e{counter}) {{ note(e{counter}); }}"
@@ -171,7 +172,7 @@ class Generator:
         self.current.cost += ITERATIONS ** len(scope.loops)
         roll = self.random.random() if scope.nesting < 5 and self.statements_left > 0 else 1
         if roll < 0.2 and len(scope.loops) < 2:
-            return self.loop(scope)
+            return self.loop(scope, KERNELS if roll < 0.03 else LOOPS)
         if roll < 0.4:
             return self.expand(self.random.choice(COMPOUND_STATEMENTS), scope, self.max_depth, self.fresh_name())
         return self.expand(self.random.choice(self.statements), scope, self.max_depth)
@@ -207,8 +208,15 @@ class Generator:
         head = f"{modifiers} {TYPES[self.current.result]} {self.current.name}({parameters})"
         return head + " {\n" + "\n".join(lines) + "\n}"
 
+    def kernel_method(self) -> str:
+        """One loop to a method, since a trap in one would have the others compiled again too."""
+        self.current = Method(f"m{len(self.methods)}", "int", [], MAX_CALL_COST + 1)
+        loop = self.loop(Scope([]), KERNELS)
+        self.methods.append(self.current)
+        return f"static int {self.current.name}() {{\n{loop}\nreturn 0;\n}}"
+
     def program(self, name: str) -> str:
-        methods = [self.method() for _ in range(METHODS)]
+        methods = [self.method() for _ in range(METHODS)] + [self.kernel_method() for _ in range(KERNEL_METHODS)]
         calls = [f"{method.name}({', '.join(INPUTS[kind] for kind in method.parameters)})" for method in self.methods]
         return PROGRAM.format(
             name=name,

@@ -74,7 +74,7 @@ EXPRESSIONS = {
         $text.indexOf($text) ¦ $text.indexOf('o', $int) ¦ Arrays.mismatch($bytes, $bytes)
         ((int) INT_ELEMENT.getAndAdd($ints, $int & 7, $int)) ¦ ((int) INT_IN_BYTES.get($bytes, $int & 7))
         ((IntUnaryOperator) x -> x * 3 + intField).applyAsInt($int) ¦ (+$box) ¦ (+$box)
-        (switch ($int & 1) { case 0 -> 3; default -> { for (; CELL.b++ % 4 != 0; ) intField++; yield $int; } })
+        (+switch ($int & 1) { case 0 -> 3; default -> { for (; CELL.b++ % 4 != 0; ) intField++; yield $int; } })
         ($object instanceof Cell ? ((Cell) $object_variable).i : 4)
     """),
     "long": of_integers("long") + of_numbers("long") + choices("""
@@ -133,14 +133,14 @@ WORDS = {
         $counter ¦ $counter ¦ $counter ¦ $counter + 1 ¦ $counter + ($int_variable & 3) ¦ $counter - ($rare ? 1 : 0)
         $counter + phase ¦ 23 - $counter ¦ $int & 7 ¦ $int & 15 ¦ ($int >>> 1) % 9 ¦ 0 ¦ 1 ¦ 2 ¦ $rare ? $int : 1
     """),
-    "start": choices("0 ¦ 0 ¦ 1 ¦ ($int & 3) ¦ 3 - phase"),
-    "limit": choices("$ints_variable.length ¦ $bytes_variable.length - 1 ¦ 3 ¦ 9 ¦ 16 + 3 * phase ¦ $bound"),
+    "start": choices("0 ¦ 0 ¦ 1 ¦ ($int & 3) ¦ 3 - phase ¦ 3 - drift"),
+    "limit": choices("$ints_variable.length ¦ $bytes_variable.length - 4 + drift ¦ 3 ¦ 9 ¦ 16 + 3 * phase ¦ $bound"),
     "step": choices("1 ¦ 1 ¦ 1 ¦ 2 ¦ 3 ¦ 5"),
     "extreme": choices("0x7ffffff8 + $small % 8 ¦ 0x7fffffff ¦ 0x80000000 + $small ¦ $int_variable ¦ $small"),
     "operator": choices("+ ¦ - ¦ * ¦ /"),
     "integer_operator": choices("+ ¦ - ¦ * ¦ & ¦ | ¦ ^ ¦ << ¦ >> ¦ >>>"),
-    "lane": choices("$new ¦ $new ¦ $new ¦ $new ¦ $new + 1 ¦ $new + 3 ¦ $new + 9 ¦ $new + phase"),
-    "kernel_limit": choices("@a.length ¦ @a.length - 9 ¦ @b.length - 9 ¦ @a.length - 1 ¦ 9 + $bound"),
+    "lane": choices("$new ¦ $new ¦ $new + 1 ¦ $new + 3 ¦ $new + drift % 4"),
+    "kernel_limit": choices("@a.length - 3 ¦ @b.length - 3 ¦ @a.length - 5 + drift ¦ 9 + $bound"),
     "update": choices("= ¦ = ¦ += ¦ -= ¦ *="),
     **{f"{name}_element": [f"${name}s[$index]"] for name in ELEMENTS},
     **{f"{name}_literal": LEAVES[name] for name in NUMBERS},

@@ -182,6 +182,7 @@ public class Intrinsics {
             int[] cell = {a};
             VarHandle.acquireFence();
             cell[0] += b;
+            Thread.onSpinWait();
             VarHandle.releaseFence();
             VarHandle.fullFence();
             return cell;
