@@ -21,6 +21,7 @@ enum class Tag : uint8_t {
   kLoadClass = 0x02,
   kFrame = 0x04,
   kTrace = 0x05,
+  kWholeHeap = 0x0C,  ///< Version 1.0.1 has this one record in place of segments, and no kHeapEnd.
   kHeapSegment = 0x1C,
   kHeapEnd = 0x2C,
 };
@@ -29,7 +30,9 @@ enum class HeapTag : uint8_t {
   kGlobalRoot = 0x01,
   kLocalRoot = 0x02,
   kFrameRoot = 0x03,
+  kNativeStackRoot = 0x04,
   kClassRoot = 0x05,
+  kThreadBlockRoot = 0x06,
   kMonitorRoot = 0x07,
   kThreadRoot = 0x08,
   kOtherRoot = 0xFF,

@@ -1,0 +1,1 @@
+siphon_tool(jheap STATIC formats_hprof formats_classfile)

@@ -1,0 +1,293 @@
+// The top of the dominator tree is seldom the leak: a thread, a class or a service object retains it among other
+// things. So the analysis goes down while a few children hold most of the bytes, and stops where they spread out, as at
+// a map's table. Those points retain disjoint sets, and the like ones among them make one finding.
+#include "tools/jheap/analysis.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "tools/common/error.h"
+#include "tools/common/output.h"
+#include "tools/jheap/paths.h"
+#include "tools/jheap/retention.h"
+
+namespace siphon::tools {
+namespace {
+
+/// Shares of an object's retained bytes. The analysis goes on to its large children if together they have most.
+constexpr uint64_t kLargePercent = 10;
+constexpr uint64_t kMostPercent = 70;
+constexpr int kMaxDescent = 32;
+constexpr size_t kContentsShown = 5;
+constexpr size_t kStringsShown = 5;
+/// A branch of the tree has at least this part of its finding's bytes.
+constexpr int64_t kSmallestBranch = 200;
+constexpr int kMaxTreeDepth = 12;
+
+struct Group {
+  std::vector<Node> members;  ///< None retains another.
+  int64_t count = 0;
+  int64_t bytes = 0;
+};
+using Groups = std::unordered_map<uint64_t, Group>;
+
+/// The largest first; ties in the order of the dump.
+std::vector<Group> largestOf(Groups groups, size_t limit) {
+  std::vector<Group> sorted;
+  for (auto& [key, group] : groups) sorted.push_back(std::move(group));
+  std::sort(sorted.begin(), sorted.end(), [](const Group& a, const Group& b) {
+    return a.bytes != b.bytes ? a.bytes > b.bytes : a.members.front() < b.members.front();
+  });
+  sorted.resize(std::min(limit, sorted.size()));
+  return sorted;
+}
+
+class Histogram {
+ public:
+  explicit Histogram(const Heap& heap) : heap_(heap), shares_(heap.typeNames.size()) {}
+
+  void add(Node node) {
+    Share& share = shares_[heap_.typeOf(node)];
+    share.count++;
+    share.bytes += heap_.shapeOf(node).bytes;
+  }
+
+  std::vector<Share> largest(size_t limit) const {
+    std::vector<Share> sorted;
+    for (size_t type = 0; type < shares_.size(); type++) {
+      if (shares_[type].count > 0) sorted.push_back({heap_.typeNames[type], shares_[type].count, shares_[type].bytes});
+    }
+    keepLargest(sorted, limit);
+    return sorted;
+  }
+
+ private:
+  const Heap& heap_;
+  std::vector<Share> shares_;
+};
+
+class Analysis {
+ public:
+  Analysis(const Heap& heap, const Retention& retention, const Question& question)
+      : heap_(heap), retention_(retention), paths_(heap), question_(question) {}
+
+  Report report() {
+    Report report;
+    report.damage = heap_.damage;
+    Histogram classes(heap_);
+    for (Node node = 0; node < heap_.objectCount(); node++) {
+      report.all.bytes += heap_.shapeOf(node).bytes;
+      if (retention_.bytes(node) == 0) continue;
+      report.reachable.count++;
+      classes.add(node);
+    }
+    report.all.count = heap_.objectCount();
+    report.reachable.bytes = retention_.bytes(heap_.graph.root());
+    report.classes = classes.largest(SIZE_MAX);
+    for (const Group& group : largestOf(question_.className ? instances() : retainers(), question_.findings)) {
+      report.findings.push_back(describe(group));
+    }
+    addStrings(report.findings);
+    return report;
+  }
+
+ private:
+  /// What a group retains through classes and loaders whose code no thread runs.
+  struct IdleCode {
+    int64_t bytes = 0;
+    std::vector<Node> loaders;
+    Node largestStatic = kNoNode;
+  };
+
+  void add(Group& group, Node node) const {
+    group.members.push_back(node);
+    group.count++;
+    group.bytes += retention_.bytes(node);
+  }
+
+  bool retainsLess(Node a, Node b) const { return a == kNoNode || retention_.bytes(a) < retention_.bytes(b); }
+  Node largest(const std::vector<Node>& nodes) const {
+    return *std::max_element(nodes.begin(), nodes.end(), [&](Node a, Node b) { return retainsLess(a, b); });
+  }
+
+  /// For a class that can be unloaded, or a loader: that loader, unless some thread runs its code.
+  Node idleLoaderAt(Node node) const {
+    const Shape& shape = heap_.shapeOf(node);
+    const Node loader = shape.isClass() ? shape.loader : shape.isLoader ? node : kNoNode;
+    const std::vector<Node>& running = heap_.runningLoaders;
+    return loader == kNoNode || std::binary_search(running.begin(), running.end(), loader) ? kNoNode : loader;
+  }
+
+  /// Calls `found` with each point at or below `node` where the bytes spread out.
+  void descend(Node node, int depth, const std::function<void(Node)>& found) const {
+    if (depth == kMaxDescent || idleLoaderAt(node) != kNoNode) return found(node);
+    const Shape& shape = heap_.shapeOf(node);
+    const uint64_t bytes = retention_.bytes(node);
+    uint64_t inLarge = 0;
+    retention_.forEachChild(node, [&](Node child) {
+      const bool isLink = !shape.isArray() && heap_.typeOf(child) == heap_.typeOf(node);
+      if (!isLink && retention_.bytes(child) * 100 >= bytes * kLargePercent) inLarge += retention_.bytes(child);
+    });
+    if (!shape.isClass() && inLarge * 100 < bytes * kMostPercent) return found(node);
+    retention_.forEachChild(node, [&](Node child) { descend(child, depth + 1, found); });
+  }
+
+  Groups retainers() {
+    Groups groups;
+    const std::function<void(Node)> found = [&](Node node) { add(groups[paths_.likenessOf(node)], node); };
+    const uint64_t small = retention_.bytes(heap_.graph.root()) / 10'000;
+    retention_.forEachChild(heap_.graph.root(), [&](Node node) {
+      // Many small objects with two holders each are best shown as they are, not by their parts.
+      retention_.bytes(node) < small && !heap_.shapeOf(node).isClass() ? found(node) : descend(node, 0, found);
+    });
+    return groups;
+  }
+
+  Groups instances() {
+    std::vector<bool> isWanted;
+    for (const std::string& name : heap_.typeNames) isWanted.push_back(isNamed(name, *question_.className));
+    if (std::find(isWanted.begin(), isWanted.end(), true) == isWanted.end()) {
+      fail("the dump has no class {}; write the name as in java.util.HashMap$Node or byte[]", *question_.className);
+    }
+    Groups groups;
+    std::unordered_map<uint64_t, Node> outermost;  // Of each group, the member that the walk is in.
+    auto isInstance = [&](Node node) { return node != heap_.graph.root() && isWanted[heap_.typeOf(node)]; };
+    auto enter = [&](Node node) {
+      if (!isInstance(node)) return;
+      const uint64_t likeness = paths_.likenessOf(node);
+      if (outermost.try_emplace(likeness, node).second) return add(groups[likeness], node);
+      groups[likeness].count++;
+    };
+    retention_.walk(heap_.graph.root(), enter, [&](Node node) {
+      if (isInstance(node) && outermost.at(paths_.likenessOf(node)) == node) outermost.erase(paths_.likenessOf(node));
+    });
+    return groups;
+  }
+
+  /// With or without the package, and with '.' or '$' before a nested class.
+  static bool isNamed(std::string name, std::string wanted) {
+    for (std::string* text : {&name, &wanted}) {
+      std::replace_if(text->begin(), text->end(), [](char c) { return c == '$' || c == '/'; }, '.');
+    }
+    return name == wanted || name.ends_with('.' + wanted);
+  }
+
+  Finding describe(const Group& group) {
+    Finding finding;
+    static_cast<Share&>(finding) = {heap_.typeNameOf(group.members.front()), group.count, group.bytes};
+    Histogram contents(heap_);
+    IdleCode idle;
+    std::vector<Node>& strings = strings_.emplace_back();
+    Node idleTop = kNoNode;
+    auto enter = [&](Node node) {
+      contents.add(node);
+      const bool wantsString = question_.wantsStrings && strings.size() < kStringsShown;
+      if (wantsString && heap_.typeNameOf(node) == "java.lang.String") strings.push_back(node);
+      if (idleLoaderAt(node) == kNoNode) return;
+      note(idle, node);
+      if (idleTop == kNoNode) idle.bytes += retention_.bytes(idleTop = node);
+    };
+    for (const Node member : group.members) {
+      retention_.walk(member, enter, [&](Node node) { idleTop = node == idleTop ? kNoNode : idleTop; });
+    }
+    finding.contents = contents.largest(kContentsShown);
+    if (!question_.className && idle.bytes * 2 > group.bytes) {
+      describeLoaders(finding, idle);
+    } else {
+      finding.path = paths_.to(largest(group.members));
+    }
+    finding.holder = paths_.holderOf(largest(group.members));
+    if (question_.wantsTree) finding.children = branchOf(group, group.bytes / kSmallestBranch, 0).children;
+    return finding;
+  }
+
+  void note(IdleCode& idle, Node classOrLoader) const {
+    idle.loaders.push_back(idleLoaderAt(classOrLoader));
+    if (!heap_.shapeOf(classOrLoader).isClass()) return;
+    retention_.forEachChild(classOrLoader, [&](Node child) {
+      if (idleLoaderAt(child) == kNoNode && retainsLess(idle.largestStatic, child)) idle.largestStatic = child;
+    });
+  }
+
+  void describeLoaders(Finding& finding, IdleCode& idle) const {
+    std::sort(idle.loaders.begin(), idle.loaders.end());
+    idle.loaders.erase(std::unique(idle.loaders.begin(), idle.loaders.end()), idle.loaders.end());
+    const Node loader = largest(idle.loaders);
+    finding.isClassLoader = true;
+    finding.name = heap_.typeNameOf(loader);
+    finding.count = std::count_if(idle.loaders.begin(), idle.loaders.end(),
+                                  [&](Node each) { return heap_.typeOf(each) == heap_.typeOf(loader); });
+    finding.path = paths_.to(loader);
+    if (idle.largestStatic == kNoNode) return;
+    std::vector<Node> points{idle.largestStatic};
+    descend(idle.largestStatic, 0, [&](Node node) { points.push_back(node); });
+    if (points.size() > 1) points.erase(points.begin());
+    const std::vector<std::string> path = paths_.to(largest(points));
+    const auto start =
+        std::find_if(path.rbegin(), path.rend(), [](const auto& step) { return step.starts_with("static "); });
+    if (start != path.rend() && start.base() - 1 != path.begin()) finding.inside.assign(start.base() - 1, path.end());
+  }
+
+  /// The links of a list count as one level.
+  Branch branchOf(const Group& group, int64_t smallest, int depth) const {
+    Branch branch{{heap_.typeNameOf(group.members.front()), 0, group.bytes}};
+    Groups children;
+    for (std::vector<Node> pending = group.members; !pending.empty(); branch.count++) {
+      const Node node = pending.back();
+      pending.pop_back();
+      retention_.forEachChild(node, [&](Node child) {
+        if (heap_.shapeIndexes[child] == heap_.shapeIndexes[node]) return pending.push_back(child);
+        add(children[heap_.typeOf(child)], child);
+      });
+    }
+    for (const Group& child : largestOf(std::move(children), SIZE_MAX)) {
+      if (child.bytes < smallest || depth == kMaxTreeDepth) break;
+      branch.children.push_back(branchOf(child, smallest, depth + 1));
+    }
+    return branch;
+  }
+
+  /// In one pass over the file.
+  void addStrings(std::vector<Finding>& findings) const {
+    std::vector<Node> all;
+    for (const std::vector<Node>& some : strings_) all.insert(all.end(), some.begin(), some.end());
+    const std::unordered_map<Node, std::string> texts = heap_.readStrings(all);
+    for (size_t i = 0; i < findings.size(); i++) {
+      for (const Node string : strings_[i]) {
+        if (texts.contains(string)) findings[i].strings.push_back(texts.at(string));
+      }
+    }
+  }
+
+  const Heap& heap_;
+  const Retention& retention_;
+  Paths paths_;
+  const Question& question_;
+  std::vector<std::vector<Node>> strings_;  ///< For each finding.
+};
+
+}  // namespace
+
+Report analyse(const Heap& heap, const Question& question, Progress& progress) {
+  progress.start("Finding what each object retains");
+  const Retention retention(heap);
+  progress.start("Finding paths");
+  return Analysis(heap, retention, question).report();
+}
+
+void writeDominatorTable(const Heap& heap) {
+  const Retention retention(heap);
+  std::vector<Node> nodes(heap.objectCount());
+  std::iota(nodes.begin(), nodes.end(), 0);
+  Column<hprof::WideId> ids(heap.graph.size());
+  heap.revisit(nodes, [&](Node node, const hprof::Object& object) { ids[node] = object.id; });
+  writeOut("id\tdominator\tsize\tretained\tclass\n");
+  for (Node above = 0; above < heap.graph.size(); above++) {
+    retention.forEachChild(above, [&](Node node) {
+      writeOut(fmt::format("{:#x}\t{:#x}\t{}\t{}\t{}\n", ids[node], ids[above], heap.shapeOf(node).bytes,
+                           retention.bytes(node), oneLine(heap.typeNameOf(node))));
+    });
+  }
+}
+
+}  // namespace siphon::tools

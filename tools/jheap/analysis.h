@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "tools/jheap/heap.h"
+#include "tools/jheap/report.h"
+
+namespace siphon::tools {
+
+struct Question {
+  size_t findings = 0;                     ///< At most so many.
+  std::optional<std::string> className{};  ///< Its instances are the findings, in place of the largest retainers.
+  bool wantsStrings = false;
+  bool wantsTree = false;
+};
+
+Report analyse(const Heap& heap, const Question& question, Progress& progress);
+
+/// Writes a row for each reachable object.
+void writeDominatorTable(const Heap& heap);
+
+}  // namespace siphon::tools

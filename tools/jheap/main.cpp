@@ -1,0 +1,137 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include "tools/common/attach_client.h"
+#include "tools/common/output.h"
+#include "tools/common/text.h"
+#include "tools/jheap/analysis.h"
+#include "tools/jheap/live_dump.h"
+
+namespace siphon::tools {
+namespace {
+
+constexpr size_t kFindingsInText = 5;
+constexpr size_t kFindingsInPage = 30;
+constexpr size_t kFindingsCompared = 300;
+
+File openDump(const std::string& path) {
+  File file = File::open(path, O_RDONLY | O_NONBLOCK);
+  if (!file) fail("cannot open {}: {}; give a heap dump, or the pid of a VM", path, std::strerror(errno));
+  if (!S_ISREG(file.status().st_mode)) fail("{} is no regular file; a dump is read twice, so save it first", path);
+  return file;
+}
+
+[[noreturn]] void failToSave(const std::string& path) {
+  fail("cannot write {}: {}; choose another file", path, std::strerror(errno));
+}
+
+/// A slip such as `--html a.hprof b.hprof` must not cost a dump.
+File openPage(const std::string& path) {
+  if (path.ends_with(".hprof") || path.ends_with(".gz"))
+    failUsage("--html takes the page to write, not the dump {}", path);
+  File file(open(path.c_str(), O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600));
+  if (!file) failToSave(path);
+  return file;
+}
+
+void savePage(const File& file, const std::string& path, const Report& report) {
+  if (S_ISREG(file.status().st_mode) && ftruncate(file.descriptor(), 0) != 0) failToSave(path);
+  if (dprintf(file.descriptor(), "%s", reportPage(report).c_str()) < 0) failToSave(path);
+}
+
+size_t findingsAskedFor(const Arguments& arguments) {
+  const std::optional<std::string> text = arguments.value("--top");
+  if (!text) return arguments.has("--html") ? kFindingsInPage : kFindingsInText;
+  const size_t count = parseInteger<size_t>(*text).value_or(0);
+  if (count == 0) failUsage("--top needs a whole number above 0, not '{}'", *text);
+  return count;
+}
+
+Report examine(const File& dump, const std::string& name, const Question& question) {
+  Progress progress;
+  Report report = analyse(Heap(dump, name, progress), question, progress);
+  report.source = name;
+  return report;
+}
+
+void listDominators(const File& dump, const std::string& name) {
+  Progress progress;
+  const Heap heap(dump, name, progress);
+  progress.silence();
+  if (!heap.damage.empty()) writeError(fmt::format("PARTIAL: the dump is incomplete: {}", heap.damage));
+  writeDominatorTable(heap);
+}
+
+int run(const Arguments& arguments) {
+  if (arguments.operands.size() != 1) failUsage("give one pid or one heap dump");
+  const std::optional<std::string> olderPath = arguments.value("--diff");
+  const std::optional<std::string> pagePath = arguments.value("--html");
+  if (olderPath && pagePath) failUsage("--diff does not go with --html");
+  if (arguments.has("--dominators") && (pagePath || arguments.has("--json")))
+    failUsage("--dominators prints only a table");
+  const size_t limit = findingsAskedFor(arguments);
+  const Question question{.findings = olderPath ? std::max(limit, kFindingsCompared) : limit,
+                          .className = arguments.value("--class"),
+                          .wantsStrings = arguments.has("--strings"),
+                          .wantsTree = pagePath.has_value()};
+
+  // All that can fail comes before the pause of a VM.
+  const std::string& operand = arguments.operands.front();
+  const bool isPid = parseInteger<uint64_t>(operand).has_value();
+  File dump = isPid ? File() : openDump(operand);
+  const File page = pagePath ? openPage(*pagePath) : File();
+  std::optional<Report> older;
+  if (olderPath) older = examine(openDump(*olderPath), *olderPath, {.findings = question.findings});
+  if (isPid) dump = takeDump(arguments);
+  const std::string name = isPid ? "VM " + operand : operand;
+
+  if (arguments.has("--dominators")) {
+    listDominators(dump, name);
+    return 0;
+  }
+  Report report = examine(dump, name, question);
+  if (older) report.growth = compare(*older, report, limit);
+  keepLargest(report.findings, limit);
+  if (pagePath) savePage(page, *pagePath, report);
+  if (arguments.has("--json")) {
+    writeOut(reportJson(report).line());
+  } else {
+    writeOut(pagePath ? fmt::format("Wrote {}\n", oneLine(absolutePath(*pagePath))) : reportText(report));
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace siphon::tools
+
+int main(int argc, char** argv) {
+  using namespace siphon::tools;
+  Command command{
+      .name = "jheap",
+      .summary = "show what holds a Java heap's memory, and why",
+      .usage = {"[<options>] <pid | dump.hprof[.gz]>"},
+      .description =
+          "Lists the objects that retain most, each with the shortest strong path from a GC root. Given a pid,\n"
+          "it pauses the VM for a full collection and a dump, which it removes afterwards.",
+      .options =
+          {{.spellings = "--class",
+            .value = "<name>",
+            .help = "Show the paths to this class's instances",
+            .isMode = true},
+           {.spellings = "--diff",
+            .value = "<older>",
+            .help = "Show what has grown since an older dump",
+            .isMode = true},
+           {.spellings = "--dominators", .help = "Print each object's dominator and retained size", .isMode = true},
+           {.spellings = "--top", .value = "<count>", .help = "Show so many findings; by default 5, or 30 on a page"},
+           {.spellings = "--strings", .help = "Show the contents of a few strings of each finding"},
+           {.spellings = "--html", .value = "<file>", .help = "Write one page with a treemap and a tree"},
+           kJsonOption,
+           kDumpFolderOption,
+           kTimeoutOption},
+      .completesVms = false,
+  };
+  return runTool(command, argc, argv, run);
+}

@@ -1,0 +1,66 @@
+// What jheap has found, with no tie to the dump, and its three forms.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tools/common/json.h"
+
+namespace siphon::tools {
+
+/// Some objects and their bytes; in a comparison, how many more.
+struct Share {
+  std::string name;
+  int64_t count = 0;
+  int64_t bytes = 0;
+};
+
+/// Like objects in the dominator tree, with the bytes that they retain.
+struct Branch : Share {
+  std::vector<Branch> children{};
+};
+
+/// Like objects that are held in the same way.
+struct Finding : Branch {
+  std::string holder;               ///< Names it in two dumps of one program.
+  bool isClassLoader = false;       ///< Then the name and count are those of the loaders.
+  std::vector<std::string> path;    ///< To the largest of them.
+  std::vector<std::string> inside;  ///< Of a class loader: the path from its static field that retains most.
+  std::vector<Share> contents;      ///< The classes that take most of the retained bytes.
+  std::vector<std::string> strings;
+};
+
+struct Growth {
+  int64_t bytes = 0;
+  std::string olderDamage;
+  std::vector<Share> classes;
+  std::vector<Finding> findings;  ///< Their bytes are differences.
+};
+
+struct Report {
+  std::string source;
+  std::string damage;  ///< Empty unless the dump is partial.
+  Share all, reachable;
+  std::vector<Share> classes;  ///< Of the reachable objects, largest first.
+  std::vector<Finding> findings;
+  std::optional<Growth> growth;
+};
+
+template <typename Shares>
+void keepLargest(Shares& shares, size_t limit) {
+  std::stable_sort(shares.begin(), shares.end(), [](const Share& a, const Share& b) { return a.bytes > b.bytes; });
+  shares.resize(std::min(limit, shares.size()));
+}
+
+/// Keeps at most `limit` of each kind of entry.
+Growth compare(const Report& older, const Report& newer, size_t limit);
+
+std::string reportText(const Report& report);
+Json reportJson(const Report& report);
+/// One HTML page that needs no other file.
+std::string reportPage(const Report& report);
+
+}  // namespace siphon::tools
