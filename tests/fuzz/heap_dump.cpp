@@ -16,6 +16,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const Heap heap(file, "dump", progress);
     analyse(heap, {.findings = 5, .wantsStrings = true, .wantsTree = true}, progress);
     analyse(heap, {.findings = 5, .className = "Link"}, progress);
+    Report older = analyse(heap, {.wantsBaseline = true}, progress);
+    std::erase_if(older.baseline, [](const auto& entry) { return entry.first % 3 != 0; });
+    analyse(heap, {.findings = 5, .older = &older}, progress);
   } catch (const ToolError&) {
     return 0;  // A refusal is a good answer.
   }

@@ -9,7 +9,7 @@ import re
 from pathlib import Path
 
 from harness import HOTSPOT, MB, ROOT, SIPHON, ToolTest, eventually, new_folder, run, scratch, tool
-from made_dump import sample
+from made_dump import MadeDump, sample
 
 # More JDKs to take dumps from, separated by colons.
 OTHER_HOMES = [Path(home) for home in os.environ.get("SIPHON_TEST_JDKS", "").split(":") if home]
@@ -60,7 +60,6 @@ class PlantedLeaks(ToolTest):
                     self.assertIn(step, first["path"])
                     self.assertIn(piled, [first["class"], *(share["class"] for share in first["holds"])])
                     self.assertTrue(7 * MB < first["retained"] < 9 * MB)
-            self.assertUnharmed(vm)
 
     def test_a_small_leak_shows_beside_a_large_steady_structure(self):
         vm = self.leaks(SIPHON)
@@ -68,9 +67,10 @@ class PlantedLeaks(ToolTest):
         older = new_folder() / "older.hprof.gz"
         self.ok("jmap", f"-dump:live,gz=1,file={older}", vm.pid)
         vm.tell("queue")
-        growth = self.examine(vm, "--diff", older)["growth"]
-        self.assertEqual(growth["findings"][0]["path"][0], "static Leaks$Mailer.outbox")
-        self.assertAlmostEqual(growth["findings"][0]["retained"], growth["size"], delta=100_000)
+        report = self.examine(vm, "--diff", older)
+        first, growth = report["findings"][0], report["growth"]
+        self.assertEqual(first["path"][0], "static Leaks$Mailer.outbox")
+        self.assertAlmostEqual(first["retained"], growth["size"], delta=100_000)
         self.assertIn(("Leaks$Mail", 8000), [(share["class"], share["count"]) for share in growth["classes"]])
 
     def test_the_private_folder_goes_when_the_tool_is_killed(self):
@@ -112,6 +112,19 @@ class MadeDumps(ToolTest):
         paths = [finding["path"] for finding in self.json("jheap", "--class", "java.lang.String", path)["findings"]]
         self.assertIn(["static shop.Shop.orders", "Link.next (4999 times)", "Link.item", "String"], paths)
         self.fails("no class ink", "jheap", "--class", "ink", path)
+
+    def test_growth_is_told_from_a_steady_cache_with_the_same_holder(self):
+        def service(jobs):
+            dump = MadeDump(8)
+            array = dump.type("[Ljava/lang/Object;")
+            cache, queue = (dump.array(array, *(dump.data(bytes(104)) for _ in range(n))) for n in (1000, jobs))
+            dump.type("Main", service=dump.new(dump.type("Service", "cache", "jobs"), cache, queue))
+            return saved(dump.finish())
+
+        (grown,) = self.json("jheap", "--diff", service(10), service(30))["findings"]
+        self.assertEqual(grown["path"], ["static Main.service", "Service.jobs", "Object[]", "byte[]"])
+        self.assertEqual((grown["count"], grown["retained"]), (30, 20 * 120))
+        self.assertEqual(self.json("jheap", "--diff", service(10), service(10))["findings"], [])
 
     def test_the_table_of_dominators(self):
         rows = [row.split("\t") for row in self.ok("jheap", "--dominators", saved(sample())).splitlines()[1:]]

@@ -15,28 +15,34 @@ namespace siphon::tools {
 namespace {
 
 /// Shares of an object's retained bytes. The analysis goes on to its large children if together they have most.
-constexpr uint64_t kLargePercent = 10;
-constexpr uint64_t kMostPercent = 70;
+constexpr int64_t kLargePercent = 10;
+constexpr int64_t kMostPercent = 70;
+/// Less than this part of the heap is not looked into.
+constexpr int64_t kSmallestPart = 10'000;
 constexpr int kMaxDescent = 32;
 constexpr size_t kContentsShown = 5;
 constexpr size_t kStringsShown = 5;
 /// A branch of the tree has at least this part of its finding's bytes.
 constexpr int64_t kSmallestBranch = 200;
 constexpr int kMaxTreeDepth = 12;
+constexpr uint64_t kOddMultiplier = 0x9E3779B97F4A7C15;
 
 struct Group {
   std::vector<Node> members;  ///< None retains another.
   int64_t count = 0;
   int64_t bytes = 0;
+  int64_t olderBytes = 0;
+
+  int64_t growth() const { return bytes - olderBytes; }
 };
 using Groups = std::unordered_map<uint64_t, Group>;
 
-/// The largest first; ties in the order of the dump.
+/// The largest, or most grown, first; ties in the order of the dump.
 std::vector<Group> largestOf(Groups groups, size_t limit) {
   std::vector<Group> sorted;
   for (auto& [key, group] : groups) sorted.push_back(std::move(group));
   std::sort(sorted.begin(), sorted.end(), [](const Group& a, const Group& b) {
-    return a.bytes != b.bytes ? a.bytes > b.bytes : a.members.front() < b.members.front();
+    return a.growth() != b.growth() ? a.growth() > b.growth() : a.members.front() < b.members.front();
   });
   sorted.resize(std::min(limit, sorted.size()));
   return sorted;
@@ -84,9 +90,14 @@ class Analysis {
     report.all.count = heap_.objectCount();
     report.reachable.bytes = retention_.bytes(heap_.graph.root());
     report.classes = classes.largest(SIZE_MAX);
-    for (const Group& group : largestOf(question_.className ? instances() : retainers(), question_.findings)) {
-      report.findings.push_back(describe(group));
+    if (question_.wantsBaseline) {
+      addToBaseline(report.baseline, 0, {.members = {heap_.graph.root()}}, 0);
+      return report;
     }
+    if (question_.older != nullptr) report.growth = compare(*question_.older, report);
+    Groups groups = question_.older != nullptr ? grown() : question_.className ? instances() : retainers();
+    for (const Group& group : largestOf(std::move(groups), question_.findings))
+      report.findings.push_back(describe(group));
     addStrings(report.findings);
     return report;
   }
@@ -105,6 +116,7 @@ class Analysis {
     group.bytes += retention_.bytes(node);
   }
 
+  int64_t smallSize() const { return retention_.bytes(heap_.graph.root()) / kSmallestPart; }
   bool retainsLess(Node a, Node b) const { return a == kNoNode || retention_.bytes(a) < retention_.bytes(b); }
   Node largest(const std::vector<Node>& nodes) const {
     return *std::max_element(nodes.begin(), nodes.end(), [&](Node a, Node b) { return retainsLess(a, b); });
@@ -135,12 +147,76 @@ class Analysis {
   Groups retainers() {
     Groups groups;
     const std::function<void(Node)> found = [&](Node node) { add(groups[paths_.likenessOf(node)], node); };
-    const uint64_t small = retention_.bytes(heap_.graph.root()) / 10'000;
+    const uint64_t small = smallSize();
     retention_.forEachChild(heap_.graph.root(), [&](Node node) {
       // Many small objects with two holders each are best shown as they are, not by their parts.
       retention_.bytes(node) < small && !heap_.shapeOf(node).isClass() ? found(node) : descend(node, 0, found);
     });
     return groups;
+  }
+
+  /// The children of a group in the dominator tree, by key. The links of a list are one level: they are added to the
+  /// group's count.
+  template <typename KeyOf>
+  Groups childrenOf(Group& group, KeyOf keyOf) const {
+    Groups children;
+    for (std::vector<Node> pending = group.members; !pending.empty();) {
+      const Node node = pending.back();
+      pending.pop_back();
+      retention_.forEachChild(node, [&](Node child) {
+        const bool isLink = node != heap_.graph.root() && heap_.shapeIndexes[child] == heap_.shapeIndexes[node];
+        if (!isLink) return add(children[keyOf(node, child)], child);
+        pending.push_back(child);
+        group.count++;
+      });
+    }
+    return children;
+  }
+
+  /// Made of names alone, and not of paths, which may be chosen differently in the next dump.
+  Groups childrenByName(uint64_t parentKey, Group& group) const {
+    return childrenOf(group, [&](Node parent, Node child) {
+      const std::hash<std::string_view> hash;
+      const Shape& shape = heap_.shapeOf(child);
+      const uint64_t key = (parentKey * kOddMultiplier + hash(heap_.typeNames[shape.type])) * kOddMultiplier;
+      return key + hash(heap_.fieldHolding(parent, child)) + (shape.isClass() ? 1 : 0);
+    });
+  }
+
+  void addToBaseline(std::unordered_map<uint64_t, Share>& baseline, uint64_t key, Group group, int depth) const {
+    if (depth == 0 || (group.bytes > smallSize() && depth <= kMaxDescent)) {
+      for (auto& [childKey, child] : childrenByName(key, group))
+        addToBaseline(baseline, childKey, std::move(child), depth + 1);
+    }
+    baseline[key] = {"", group.count, group.bytes};
+  }
+
+  /// Goes down while the objects are the same in number and their children have most of the growth.
+  void followGrowth(uint64_t key, Group group, int depth, Groups& found) const {
+    const std::unordered_map<uint64_t, Share>& baseline = question_.older->baseline;
+    Groups children = childrenByName(key, group);
+    int64_t inGrown = 0;
+    for (auto& [childKey, child] : children) {
+      if (const auto older = baseline.find(childKey); older != baseline.end()) child.olderBytes = older->second.bytes;
+      if (child.growth() > smallSize()) inGrown += child.growth();
+    }
+    if (depth > 0) {
+      const int64_t olderCount = baseline.contains(key) ? baseline.at(key).count : 1;
+      const bool hasMultiplied = group.count * 100 > olderCount * (100 + kLargePercent);
+      if (hasMultiplied || depth == kMaxDescent || inGrown * 100 < group.growth() * kMostPercent) {
+        found[key] = std::move(group);
+        return;
+      }
+    }
+    for (auto& [childKey, child] : children) {
+      if (child.growth() > smallSize()) followGrowth(childKey, std::move(child), depth + 1, found);
+    }
+  }
+
+  Groups grown() const {
+    Groups found;
+    followGrowth(0, {.members = {heap_.graph.root()}}, 0, found);
+    return found;
   }
 
   Groups instances() {
@@ -174,7 +250,7 @@ class Analysis {
 
   Finding describe(const Group& group) {
     Finding finding;
-    static_cast<Share&>(finding) = {heap_.typeNameOf(group.members.front()), group.count, group.bytes};
+    static_cast<Share&>(finding) = {heap_.typeNameOf(group.members.front()), group.count, group.growth()};
     Histogram contents(heap_);
     IdleCode idle;
     std::vector<Node>& strings = strings_.emplace_back();
@@ -194,11 +270,17 @@ class Analysis {
     if (!question_.className && idle.bytes * 2 > group.bytes) {
       describeLoaders(finding, idle);
     } else {
-      finding.path = paths_.to(largest(group.members));
+      finding.path = paths_.to(typicalOf(group));
     }
-    finding.holder = paths_.holderOf(largest(group.members));
     if (question_.wantsTree) finding.children = branchOf(group, group.bytes / kSmallestBranch, 0).children;
     return finding;
+  }
+
+  /// The largest of those members that together retain most by one route.
+  Node typicalOf(const Group& group) {
+    Groups alike;
+    for (const Node member : group.members) add(alike[paths_.likenessOf(member)], member);
+    return largest(largestOf(std::move(alike), 1).front().members);
   }
 
   void note(IdleCode& idle, Node classOrLoader) const {
@@ -228,21 +310,12 @@ class Analysis {
     if (start != path.rend() && start.base() - 1 != path.begin()) finding.inside.assign(start.base() - 1, path.end());
   }
 
-  /// The links of a list count as one level.
-  Branch branchOf(const Group& group, int64_t smallest, int depth) const {
-    Branch branch{{heap_.typeNameOf(group.members.front()), 0, group.bytes}};
-    Groups children;
-    for (std::vector<Node> pending = group.members; !pending.empty(); branch.count++) {
-      const Node node = pending.back();
-      pending.pop_back();
-      retention_.forEachChild(node, [&](Node child) {
-        if (heap_.shapeIndexes[child] == heap_.shapeIndexes[node]) return pending.push_back(child);
-        add(children[heap_.typeOf(child)], child);
-      });
-    }
-    for (const Group& child : largestOf(std::move(children), SIZE_MAX)) {
+  Branch branchOf(Group group, int64_t smallest, int depth) const {
+    Groups children = childrenOf(group, [&](Node, Node child) { return heap_.typeOf(child); });
+    Branch branch{{heap_.typeNameOf(group.members.front()), group.count, group.bytes}};
+    for (Group& child : largestOf(std::move(children), SIZE_MAX)) {
       if (child.bytes < smallest || depth == kMaxTreeDepth) break;
-      branch.children.push_back(branchOf(child, smallest, depth + 1));
+      branch.children.push_back(branchOf(std::move(child), smallest, depth + 1));
     }
     return branch;
   }

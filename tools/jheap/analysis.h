@@ -13,6 +13,8 @@ struct Question {
   std::optional<std::string> className{};  ///< Its instances are the findings, in place of the largest retainers.
   bool wantsStrings = false;
   bool wantsTree = false;
+  bool wantsBaseline = false;
+  const Report* older = nullptr;  ///< With its baseline. What has grown since then makes the findings.
 };
 
 Report analyse(const Heap& heap, const Question& question, Progress& progress);

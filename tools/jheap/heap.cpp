@@ -355,6 +355,15 @@ Node Heap::field(Node node, std::string_view name) const {
   return kNoNode;
 }
 
+std::string_view Heap::fieldHolding(Node holder, Node node) const {
+  if (holder == graph.root()) return "";
+  const std::vector<Shape::Field>& fields = shapeOf(holder).fields;
+  for (size_t i = 0; i < fields.size(); i++) {
+    if (graph.edgesOf(holder)[i] == node) return fields[i].name;
+  }
+  return "";
+}
+
 void Heap::revisit(const std::vector<Node>& nodes, const std::function<void(Node, const hprof::Object&)>& visit) const {
   Node next = kNoNode;
   for (const Node node : nodes) {

@@ -57,6 +57,8 @@ struct Heap {
   const std::string& typeNameOf(Node node) const { return typeNames[typeOf(node)]; }
   /// Also a weak one. kNoNode if it is null or there is none.
   Node field(Node node, std::string_view name) const;
+  /// The name of a field of `holder` that refers to the object, or an empty one.
+  std::string_view fieldHolding(Node holder, Node node) const;
 
   /// Goes back to the file for some objects, in ascending order.
   void revisit(const std::vector<Node>& nodes, const std::function<void(Node, const hprof::Object&)>& visit) const;

@@ -14,7 +14,6 @@ namespace {
 
 constexpr size_t kFindingsInText = 5;
 constexpr size_t kFindingsInPage = 30;
-constexpr size_t kFindingsCompared = 300;
 
 File openDump(const std::string& path) {
   File file = File::open(path, O_RDONLY | O_NONBLOCK);
@@ -71,11 +70,10 @@ int run(const Arguments& arguments) {
   if (olderPath && pagePath) failUsage("--diff does not go with --html");
   if (arguments.has("--dominators") && (pagePath || arguments.has("--json")))
     failUsage("--dominators prints only a table");
-  const size_t limit = findingsAskedFor(arguments);
-  const Question question{.findings = olderPath ? std::max(limit, kFindingsCompared) : limit,
-                          .className = arguments.value("--class"),
-                          .wantsStrings = arguments.has("--strings"),
-                          .wantsTree = pagePath.has_value()};
+  Question question{.findings = findingsAskedFor(arguments),
+                    .className = arguments.value("--class"),
+                    .wantsStrings = arguments.has("--strings"),
+                    .wantsTree = pagePath.has_value()};
 
   // All that can fail comes before the pause of a VM.
   const std::string& operand = arguments.operands.front();
@@ -83,7 +81,7 @@ int run(const Arguments& arguments) {
   File dump = isPid ? File() : openDump(operand);
   const File page = pagePath ? openPage(*pagePath) : File();
   std::optional<Report> older;
-  if (olderPath) older = examine(openDump(*olderPath), *olderPath, {.findings = question.findings});
+  if (olderPath) question.older = &older.emplace(examine(openDump(*olderPath), *olderPath, {.wantsBaseline = true}));
   if (isPid) dump = takeDump(arguments);
   const std::string name = isPid ? "VM " + operand : operand;
 
@@ -91,9 +89,7 @@ int run(const Arguments& arguments) {
     listDominators(dump, name);
     return 0;
   }
-  Report report = examine(dump, name, question);
-  if (older) report.growth = compare(*older, report, limit);
-  keepLargest(report.findings, limit);
+  const Report report = examine(dump, name, question);
   if (pagePath) savePage(page, *pagePath, report);
   if (arguments.has("--json")) {
     writeOut(reportJson(report).line());

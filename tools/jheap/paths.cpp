@@ -132,17 +132,6 @@ std::vector<std::string> Paths::to(Node node) const {
   return path;
 }
 
-std::string Paths::holderOf(Node node) const {
-  std::string key;
-  Node below = kNoNode;
-  for (; parents_[node] != heap_.graph.root(); below = std::exchange(node, parents_[node])) {
-    if (key.empty()) key = keyLabel(parents_[node]);
-  }
-  const Root root = rootAt(node);
-  const std::string step = below == kNoNode ? heap_.typeNameOf(node) : label({node, fieldBetween(node, below)});
-  return fmt::format("{} {}{}", root.method, step, key);
-}
-
 uint32_t Paths::extendedRoute(Node from, Node to) {
   const uint32_t route = routes_[from];
   const Shape& shape = heap_.shapeOf(from);

@@ -22,8 +22,6 @@ class Paths {
   /// The root, each field or array on the way, and the object's class. Runs are counted, and the middle of a very long
   /// path is left out.
   std::vector<std::string> to(Node node) const;
-  /// The start of the path, in words that are the same for all threads and in every dump of a program.
-  std::string holderOf(Node node) const;
   /// Equal for objects of one class that are held through the same fields, in whatever thread and at whatever place in
   /// an array, list or tree.
   uint64_t likenessOf(Node node);

@@ -14,6 +14,7 @@ namespace {
 
 constexpr size_t kLineWidth = 100;
 constexpr size_t kClassesInJson = 50;
+constexpr size_t kGrownClasses = 10;
 
 std::string sizeText(int64_t bytes) {
   constexpr const char* kUnits[] = {"KB", "MB", "GB", "TB"};
@@ -63,10 +64,10 @@ std::string partialLine(std::string_view dump, const std::string& damage) {
   return fmt::format("PARTIAL: {} is incomplete: {}. Objects and their holders may be missing.\n", dump, damage);
 }
 
-std::string growthText(const Growth& growth) {
+std::string growthText(const Growth& growth, const std::vector<Finding>& findings) {
   std::string text = partialLine("the older dump", growth.olderDamage) +
                      fmt::format("Since the older dump: {}.\n", withSign(sizeText(growth.bytes)));
-  for (size_t rank = 0; const Finding& finding : growth.findings) {
+  for (size_t rank = 0; const Finding& finding : findings) {
     text += findingText(++rank, withSign(sizeText(finding.bytes)), finding);
   }
   text += growth.classes.empty() ? "\nNo class has grown.\n" : "\nClasses that have grown:\n";
@@ -108,8 +109,8 @@ Json damageJson(const std::string& damage) { return damage.empty() ? Json() : Js
 
 }  // namespace
 
-Growth compare(const Report& older, const Report& newer, size_t limit) {
-  Growth growth{newer.reachable.bytes - older.reachable.bytes, older.damage, newer.classes, {}};
+Growth compare(const Report& older, const Report& newer) {
+  Growth growth{newer.reachable.bytes - older.reachable.bytes, older.damage, newer.classes};
   std::unordered_map<std::string_view, Share> before;
   for (const Share& share : older.classes) before[share.name] = share;
   for (Share& share : growth.classes) {
@@ -118,18 +119,8 @@ Growth compare(const Report& older, const Report& newer, size_t limit) {
     share.count -= found->second.count;
     share.bytes -= found->second.bytes;
   }
-
-  // Where the bytes spread out can move as a structure grows, so findings are matched by their holders.
-  std::unordered_map<std::string_view, int64_t> held;
-  for (const Finding& finding : older.findings) held[finding.holder] -= finding.bytes;
-  for (const Finding& finding : newer.findings) held[finding.holder] += finding.bytes;
-  for (const Finding& finding : newer.findings) {
-    if (const int64_t bytes = std::exchange(held[finding.holder], 0); bytes > 0)
-      growth.findings.emplace_back(finding).bytes = bytes;
-  }
   std::erase_if(growth.classes, [](const Share& share) { return share.bytes <= 0; });
-  keepLargest(growth.classes, limit);
-  keepLargest(growth.findings, limit);
+  keepLargest(growth.classes, kGrownClasses);
   return growth;
 }
 
@@ -139,7 +130,7 @@ std::string reportText(const Report& report) {
                       sizeText(report.reachable.bytes), countText(report.reachable.count),
                       sizeText(report.all.bytes - report.reachable.bytes),
                       countText(report.all.count - report.reachable.count));
-  if (report.growth) return text + growthText(*report.growth);
+  if (report.growth) return text + growthText(*report.growth, report.findings);
   for (size_t rank = 0; const Finding& finding : report.findings) {
     const double percent = 100.0 * static_cast<double>(finding.bytes) / static_cast<double>(report.reachable.bytes);
     text += findingText(++rank, fmt::format("{} ({:.1f} %)", sizeText(finding.bytes), percent), finding);
@@ -158,7 +149,6 @@ Json reportJson(const Report& report) {
     json.set("growth", Json::object()
                            .set("size", growth->bytes)
                            .set("partial", damageJson(growth->olderDamage))
-                           .set("findings", arrayOf(growth->findings, findingJson))
                            .set("classes", arrayOf(growth->classes, shareJson)));
   }
   return json;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "tools/common/json.h"
@@ -25,7 +26,6 @@ struct Branch : Share {
 
 /// Like objects that are held in the same way.
 struct Finding : Branch {
-  std::string holder;               ///< Names it in two dumps of one program.
   bool isClassLoader = false;       ///< Then the name and count are those of the loaders.
   std::vector<std::string> path;    ///< To the largest of them.
   std::vector<std::string> inside;  ///< Of a class loader: the path from its static field that retains most.
@@ -37,7 +37,6 @@ struct Growth {
   int64_t bytes = 0;
   std::string olderDamage;
   std::vector<Share> classes;
-  std::vector<Finding> findings;  ///< Their bytes are differences.
 };
 
 struct Report {
@@ -46,17 +45,17 @@ struct Report {
   Share all, reachable;
   std::vector<Share> classes;  ///< Of the reachable objects, largest first.
   std::vector<Finding> findings;
-  std::optional<Growth> growth;
+  std::optional<Growth> growth;  ///< With it, the bytes of each finding are a difference.
+  /// For a later comparison: the larger branches of the dominator tree, by keys that are the same in every dump.
+  std::unordered_map<uint64_t, Share> baseline;
 };
 
-template <typename Shares>
-void keepLargest(Shares& shares, size_t limit) {
+inline void keepLargest(std::vector<Share>& shares, size_t limit) {
   std::stable_sort(shares.begin(), shares.end(), [](const Share& a, const Share& b) { return a.bytes > b.bytes; });
   shares.resize(std::min(limit, shares.size()));
 }
 
-/// Keeps at most `limit` of each kind of entry.
-Growth compare(const Report& older, const Report& newer, size_t limit);
+Growth compare(const Report& older, const Report& newer);
 
 std::string reportText(const Report& report);
 Json reportJson(const Report& report);
