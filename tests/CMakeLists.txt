@@ -23,6 +23,7 @@ add_subdirectory(vm/jni)
 
 siphon_unit_tests(tools_test unit/tools tools_common)
 target_sources(tools_test PRIVATE ../tools/jmap/heap_layout.cpp ../tools/jmap/heap_report.cpp)
+target_sources(tools_test PRIVATE ../tools/jtop/findings.cpp ../tools/jtop/history.cpp)
 target_compile_definitions(tools_test PRIVATE SIPHON_CAPTURES="${CMAKE_CURRENT_SOURCE_DIR}/tools/perfdata")
 
 siphon_unit_tests(jheap_test unit/jheap)

@@ -29,6 +29,12 @@ Collector collectorOf(const Sample& sample) {
   return generation == "old" ? Collector::kZ : generation == "Heap" ? Collector::kEpsilon : Collector::kUnknown;
 }
 
+std::optional<std::string_view> collectorName(Collector collector) {
+  constexpr std::string_view kNames[] = {"", "siphon", "serial", "parallel", "cms", "g1", "z", "shenandoah", "epsilon"};
+  static_assert(std::size(kNames) == static_cast<size_t>(Collector::kEpsilon) + 1);
+  return collector == Collector::kUnknown ? std::nullopt : std::optional(kNames[static_cast<size_t>(collector)]);
+}
+
 Bytes usedBytes(const Sample& sample, Counter counter) {
   std::optional<int64_t> value = sample.number(counter);
   return value >= 0 ? Bytes(*value) : std::nullopt;

@@ -12,6 +12,8 @@ namespace siphon::tools {
 enum class Collector { kUnknown, kSiphon, kSerial, kParallel, kCms, kG1, kZ, kShenandoah, kEpsilon };
 
 Collector collectorOf(const Sample& sample);
+/// As JSON spells it. Nothing for an unknown one.
+std::optional<std::string_view> collectorName(Collector collector);
 
 /// Whether it has eden, two survivor spaces and an old generation, each in one piece.
 constexpr bool hasSurvivorPair(Collector collector) {

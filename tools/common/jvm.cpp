@@ -90,13 +90,17 @@ Jvm Jvm::findByName(std::string_view name) {
   fail("{} VMs match '{}'; give one of their pids: {}", matches.size(), name, join(pids, " "));
 }
 
+std::optional<Jvm> Jvm::ofPid(pid_t pid) {
+  std::optional<Process> process = Process::open(pid);
+  if (!process || !isOurs(*process)) return std::nullopt;
+  Jvm jvm(std::move(*process));
+  jvm.inspect();
+  return jvm.isVm() ? std::optional(std::move(jvm)) : std::nullopt;
+}
+
 void Jvm::forEach(const std::function<void(Jvm&)>& visit) {
   for (pid_t pid : Process::listThreaded()) {
-    std::optional<Process> process = Process::open(pid);
-    if (!process || !isOurs(*process)) continue;
-    Jvm jvm(std::move(*process));
-    jvm.inspect();
-    if (jvm.isVm()) visit(jvm);
+    if (std::optional<Jvm> jvm = ofPid(pid)) visit(*jvm);
   }
 }
 

@@ -17,6 +17,8 @@ class Jvm {
   /// The process that an operand names: by pid, by thread id, or by a main class or jar that only one VM matches.
   /// Whether a pid is a VM is left to findCounters(), which a request to an open socket can do without.
   static Jvm find(std::string_view operand);
+  /// Nothing unless the process is a VM that the user may look at. Never waits.
+  static std::optional<Jvm> ofPid(pid_t pid);
   /// Every VM that the user may look at, by ascending pid.
   static void forEach(const std::function<void(Jvm&)>& visit);
 

@@ -46,6 +46,23 @@ std::optional<Process::Status> readStatus(const File& folder) {
   };
 }
 
+class Stat {
+ public:
+  /// As proc_pid_stat(5) numbers them.
+  enum Field { kState = 3, kUserTime = 14, kSystemTime = 15, kThreads = 20, kStartTime = 22, kResidentPages = 24 };
+
+  explicit Stat(const File& folder) : text_(folder.openAt("stat", O_RDONLY).readAll(kMaxEntrySize).value_or("")) {}
+
+  /// The name, which comes before the state, may contain anything.
+  uint64_t number(Field field) const { return numberAt<uint64_t>(words(lastPart(text_, ')')), field - kState); }
+  double seconds(Field field) const {
+    return static_cast<double>(number(field)) / static_cast<double>(sysconf(_SC_CLK_TCK));
+  }
+
+ private:
+  std::string text_;
+};
+
 /// `<start>-<end> <permissions> <offset> <device> <inode>   <path>`
 Process::Mapping parseMapping(std::string_view line) {
   auto take = [&line](char separator) {
@@ -91,11 +108,13 @@ std::vector<pid_t> Process::listThreaded() {
 
 std::optional<Process::Status> Process::currentStatus() const { return readStatus(folder_); }
 
-double Process::ageSeconds() const {
-  constexpr size_t kStartTimeAfterName = 19;  // Field 22 of proc_pid_stat(5); the name, field 2, may contain anything.
-  std::string stat = folder_.openAt("stat", O_RDONLY).readAll(kMaxEntrySize).value_or("");
-  auto ticks = numberAt<uint64_t>(words(lastPart(stat, ')')), kStartTimeAfterName);
-  return secondsOn(CLOCK_BOOTTIME) - static_cast<double>(ticks) / static_cast<double>(sysconf(_SC_CLK_TCK));
+double Process::ageSeconds() const { return secondsOn(CLOCK_BOOTTIME) - Stat(folder_).seconds(Stat::kStartTime); }
+
+Process::Usage Process::usage() const {
+  Stat stat(folder_);
+  return {.cpuSeconds = stat.seconds(Stat::kUserTime) + stat.seconds(Stat::kSystemTime),
+          .threads = static_cast<int>(stat.number(Stat::kThreads)),
+          .residentBytes = stat.number(Stat::kResidentPages) * sysconf(_SC_PAGESIZE)};
 }
 
 std::string Process::ownerName() const {

@@ -24,6 +24,12 @@ class Process {
     bool catchesQuit = false;
   };
 
+  struct Usage {
+    double cpuSeconds = 0;
+    int threads = 0;
+    uint64_t residentBytes = 0;
+  };
+
   struct Mapping {
     uint64_t start = 0;
     uint64_t size = 0;
@@ -43,6 +49,8 @@ class Process {
   /// Nothing once it has ended.
   std::optional<Status> currentStatus() const;
   double ageSeconds() const;
+  /// All zero once it is gone.
+  Usage usage() const;
   /// From /etc/passwd, or else `#<uid>`.
   std::string ownerName() const;
 

@@ -12,7 +12,6 @@ using Space = HeapReport::Space;
 
 struct CollectorNames {
   Collector collector;
-  std::string_view key;
   std::string_view title;
   bool showsThreads;
   std::string_view youngHeading{};  ///< Empty where a New Generation block stands in its place.
@@ -20,15 +19,15 @@ struct CollectorNames {
 };
 
 constexpr CollectorNames kCollectors[] = {
-    {Collector::kUnknown, "", "", false},
-    {Collector::kSiphon, "siphon", "Siphon generational GC", false, "Young Generation", "Old Generation"},
-    {Collector::kSerial, "serial", "Mark Sweep Compact GC", false, "", "tenured generation:"},
-    {Collector::kParallel, "parallel", "Parallel GC", true, "PS Young Generation", "PS Old Generation"},
-    {Collector::kCms, "cms", "Concurrent Mark-Sweep GC", false, "", "concurrent mark-sweep generation:"},
-    {Collector::kG1, "g1", "Garbage-First (G1) GC", true},
-    {Collector::kZ, "z", "ZGC", true},
-    {Collector::kShenandoah, "shenandoah", "Shenandoah GC", true},
-    {Collector::kEpsilon, "epsilon", "Epsilon (no-op) GC", false},
+    {Collector::kUnknown, "", false},
+    {Collector::kSiphon, "Siphon generational GC", false, "Young Generation", "Old Generation"},
+    {Collector::kSerial, "Mark Sweep Compact GC", false, "", "tenured generation:"},
+    {Collector::kParallel, "Parallel GC", true, "PS Young Generation", "PS Old Generation"},
+    {Collector::kCms, "Concurrent Mark-Sweep GC", false, "", "concurrent mark-sweep generation:"},
+    {Collector::kG1, "Garbage-First (G1) GC", true},
+    {Collector::kZ, "ZGC", true},
+    {Collector::kShenandoah, "Shenandoah GC", true},
+    {Collector::kEpsilon, "Epsilon (no-op) GC", false},
 };
 
 const CollectorNames& namesOf(Collector collector) {
@@ -152,12 +151,11 @@ std::string heapText(const HeapReport& report) {
 Json heapJson(const HeapReport& report, bool isFromCountersAlone) {
   Json flags = Json::object();
   for (const attach::HeapFlag& flag : attach::kHeapFlags) flags.set(flag.name, report.flag(flag.name));
-  std::string_view collector = namesOf(report.collector).key;
   return Json::object()
       .set("pid", report.pid)
       .set("vmName", report.vmName)
       .set("vmVersion", report.vmVersion)
-      .set("collector", collector.empty() ? Json() : Json(collector))
+      .set("collector", collectorName(report.collector))
       .set("countersOnly", isFromCountersAlone)
       .set("heap", report.heap.json())
       .set("eden", spaceJson(report.eden))
