@@ -45,6 +45,11 @@ class DominatorSearch {
       ancestor_.push_back(parent);
       nextEdge.push_back(graph_.starts[node]);
       lastEdge.push_back(graph_.starts[node + 1]);
+      for (const Node target : graph_.edgesOf(node)) {
+        if (!isStrong(target)) continue;
+        __builtin_prefetch(&numberOf_[target]);
+        __builtin_prefetch(&graph_.starts[target]);
+      }
       return numberOf_[node];
     };
     for (Node at = enter(graph_.root(), kNoNode); at != kNoNode;) {

@@ -19,6 +19,7 @@ using hprof::WideId;
 /// Ends a walk up a hierarchy that a damaged dump has made circular.
 constexpr int kMaxHierarchyDepth = 256;
 constexpr size_t kMaxStringUnits = 120;
+constexpr size_t kBatchSize = 128;
 /// Room that is reserved and never used costs nothing, whereas a column that grows is copied.
 constexpr uint64_t kSmallRecordSize = 24;
 
@@ -51,6 +52,17 @@ class IdIndex {
     Node node = first_[bucketOf(id)];
     while (node != kNoNode && ids_[node] != id) node = next_[node];
     return node;
+  }
+
+  /// Lets the cache misses of many searches overlap. g++ would drop a call to it, as having no effect.
+  [[gnu::always_inline]] void prefetch(std::span<const WideId> wanted) const {
+    for (const WideId id : wanted) __builtin_prefetch(&first_[bucketOf(id)]);
+    for (const WideId id : wanted) {
+      const Node node = first_[bucketOf(id)];
+      if (node == kNoNode) continue;
+      __builtin_prefetch(&ids_[node]);
+      __builtin_prefetch(&next_[node]);
+    }
   }
 
  private:
@@ -233,24 +245,35 @@ class Loader {
       addEdges(shape);
       graph.endNode();
     }
+    resolveEdges();
   }
 
   void addEdges(const Shape& shape) {
-    Column<Node>& edges = heap_.graph.edges;
     const size_t idSize = reader_.idSize();
     if (shape.isClass()) {
-      for (const Shape::Field& field : shape.fields) edges.push_back(index_->find(field.place));
+      for (const Shape::Field& field : shape.fields) addEdge(field.place);
       return;
     }
     if (shape.kind == HeapTag::kObjectArray) {
-      for (uint32_t i = 0; i < shape.length; i++) edges.push_back(index_->find(reader_.values().number(idSize)));
+      for (uint32_t i = 0; i < shape.length; i++) addEdge(reader_.values().number(idSize));
     } else if (!shape.fields.empty()) {
       const uint8_t* values = reader_.values().take(shape.fields.back().place + idSize);
-      for (const Shape::Field& field : shape.fields) {
-        edges.push_back(index_->find(hprof::decode(values + field.place, idSize)) | (field.isWeak ? kWeak : 0));
-      }
+      for (const Shape::Field& field : shape.fields) addEdge(hprof::decode(values + field.place, idSize), field.isWeak);
     }
-    if (shape.loader != kNoNode) edges.push_back(index_->find(shape.typeId));
+    if (shape.loader != kNoNode) addEdge(shape.typeId);
+  }
+
+  void addEdge(WideId target, bool isWeak = false) {
+    heap_.graph.edges.push_back(isWeak ? kWeak : 0);
+    unresolved_.push_back(target);
+    if (unresolved_.size() == kBatchSize) resolveEdges();
+  }
+
+  void resolveEdges() {
+    index_->prefetch(unresolved_);
+    auto edge = heap_.graph.edges.end() - unresolved_.size();
+    for (const WideId target : unresolved_) *edge++ |= index_->find(target);
+    unresolved_.clear();
   }
 
   static Root::Kind kindOf(const Catalog::Root& root) {
@@ -317,6 +340,7 @@ class Loader {
   Progress& progress_;
   Catalog catalog_;
   std::optional<IdIndex> index_;
+  std::vector<WideId> unresolved_;  ///< The targets of the last edges.
   ObjectLayout layout_{};
   std::unordered_map<std::string, uint32_t> types_;
 };
