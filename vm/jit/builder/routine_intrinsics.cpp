@@ -81,7 +81,6 @@ void addRoutineIntrinsics(IntrinsicTable& table) {
                    {kLatin1, "indexOf", "([BI[BII)I", kReading<indexOfString<uint8_t, uint8_t>>},
                    {kLatin1, "inflate", "([BI[CII)V", kWriting<inflate<1>>},
                    {kLatin1, "inflate", "([BI[BII)V", kWriting<inflate<2>>},
-                   {kUtf16, "equals", "([B[B)Z", kReading<bytesEqual>},
                    {kUtf16, "hashCode", "([B)I", kReading<polynomialHash<char16_t>>},
                    {kUtf16, "compareTo", "([B[B)I", kReading<compareStrings<char16_t>>},
                    {kUtf16, "indexOfChar", "([BIII)I", kReading<indexOfChar<char16_t>>},

@@ -64,7 +64,7 @@ void Allocation::connectEdge(const Block* from, const Block* to) {
   lifetimes_.liveInto(to).forEach([&](size_t index) {
     const Lifetime& lifetime = lifetimes_.all[index];
     if (lifetime.intervals.size() == 1) return;
-    Move move{from->successors.size() == 1 ? end : start, lifetime.value, lifetime.locationAt(leaves),
+    Move move{from->terminator()->op == Op::kJump ? end : start, lifetime.value, lifetime.locationAt(leaves),
               lifetime.locationAt(start)};
     if (move.from != move.to) moves_.push_back(move);
   });
