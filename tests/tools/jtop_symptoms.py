@@ -63,6 +63,8 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     if re.search("ZGC|Shenandoah", " ".join(sys.argv[2:])):
         del FINDINGS["overflow"]  # They have no survivor spaces.
+    if "-XX:+UseZGC" in sys.argv:
+        del FINDINGS["leak"]  # Only its generational form publishes what a collection leaves.
     run(HOTSPOT / "bin/javac", "-d", scratch(), "-cp", ROOT / "examples", ROOT / "examples/Symptoms.java", check=True)
     with ThreadPoolExecutor(len(FINDINGS)) as pool:
         sys.exit(not all(list(pool.map(check, FINDINGS))))

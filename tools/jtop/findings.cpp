@@ -19,7 +19,7 @@ Verdict oldRising(const History& history, int pid) {
   const std::deque<Floor>& floors = history.floors();
   size_t count = floors.size();
   bool isExact = std::all_of(floors.begin(), floors.end(), [](const Floor& floor) { return floor.isExact; });
-  if (count < (isExact ? 3 : 6)) return std::nullopt;
+  if (count < (isExact ? 3 : 9)) return std::nullopt;
   // A program that has filled its caches stops needing collections of old.
   double lastGap = floors[count - 1].uptime - floors[count - 2].uptime;
   double meanGap = (floors.back().uptime - floors.front().uptime) / static_cast<double>(count - 1);
@@ -47,7 +47,7 @@ Verdict oldRising(const History& history, int pid) {
 Verdict endlessCycles(const History& history, int pid, const Reading& first) {
   constexpr double kShare = 0.8;
   const Reading& last = history.latest();
-  if (last.collector != Collector::kZ && last.collector != Collector::kShenandoah) return std::nullopt;
+  if (!isConcurrent(last.collector)) return std::nullopt;
   double samples = 0, collecting = 0;
   for (auto reading = history.readings().rbegin(); &*reading != &first; ++reading) {
     samples++;

@@ -140,6 +140,11 @@ void History::addCollections(const Reading& before, const Reading& after, const 
                           .allocated = after.allocated - std::exchange(allocatedAtCollection_, after.allocated),
                           .overflowed = overflowBetween(before, after, counts),
                           .systemGcs = systemGcs});
+  // ZGC and Shenandoah begin with cycles on a nearly empty heap, which leave less garbage behind than later ones.
+  constexpr double kWarmUpSeconds = 20;
+  if (isConcurrent(after.collector) && after.uptime < kWarmUpSeconds) return;
+  // With one generation, ZGC last publishes its use before it relocates, so the figure never shows what is left.
+  if (after.collector == Collector::kZ && !after.eden) return;
   if (after.old && counts.full + counts.concurrent > 0) {
     floors_.push_back({after.uptime, after.old->used, counts.full > 0 && counts.young <= 1});
   }

@@ -24,6 +24,11 @@ inline constexpr PromotionRule kPromotionRules[] = {
 constexpr size_t kOverflowRule = 2;
 static_assert(kPromotionRules[kOverflowRule].counter == Counter::kPromotedByOverflow);
 
+/// Whether all its ordinary collections run beside the program.
+constexpr bool isConcurrent(Collector collector) {
+  return collector == Collector::kZ || collector == Collector::kShenandoah;
+}
+
 struct Space {
   uint64_t used = 0;
   uint64_t capacity = 0;

@@ -24,7 +24,11 @@ std::optional<std::string_view> WatchedVm::counterText(Counter counter) const {
 void WatchedVm::keepCounters() {
   // findCounters() would wait for a VM that is starting, and hold up the display.
   constexpr double kStartingSeconds = 10;
-  if (!jvm_.knownSample() && currentUptime() < kStartingSeconds) return jvm_.relocateCounters();
+  if (!counterText(Counter::kJavaCommand) && currentUptime() < kStartingSeconds) {
+    jvm_.relocateCounters();
+    name_ = jvm_.launchLine().shortName();
+    return;
+  }
   const CounterSource* source = jvm_.findCounters();
   if (source != nullptr && source->isDeletedFile()) jvm_.relocateCounters();
 }

@@ -95,6 +95,23 @@ TEST_F(MadeUpVm, ConcurrentCyclesAreJudgedByTheirLowestPoints) {
   EXPECT_EQ(found(), "leak");
 }
 
+TEST_F(MadeUpVm, TheWarmUpOfAConcurrentCollectorIsNoLeak) {
+  now.collector = Collector::kShenandoah;
+  collectOld(&GcCounts::concurrent, {5, 8, 10, 13, 16, 20, 30, 31, 30});
+  EXPECT_EQ(found(), "");
+}
+
+TEST_F(MadeUpVm, ZgcShowsWhatIsLeftOnlyWithGenerations) {
+  now.collector = Collector::kZ;
+  idle(20);
+  now.eden.reset();
+  collectOld(&GcCounts::concurrent, {10, 20, 30, 40, 50, 60, 70, 80, 90});
+  EXPECT_EQ(found(), "");
+  now.eden = Space{};
+  collectOld(&GcCounts::concurrent, {10, 20, 30, 40, 50, 60, 70, 80, 90});
+  EXPECT_EQ(found(), "leak");
+}
+
 TEST_F(MadeUpVm, TimeInGcNeedsMoreThanOneLongPause) {
   now.pausedSeconds += 0.9;
   youngGc();
