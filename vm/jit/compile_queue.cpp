@@ -85,12 +85,16 @@ class CompileQueue {
     int64_t start = monotonicNanos();
     Outcome outcome = id <= flags.CompileLimit ? compile(thread, request, id) : Outcome::kDeclined;
     statistics.compileNanos += monotonicNanos() - start;
-    if (outcome == Outcome::kInstalled) (request.isOsr() ? statistics.osrCompilations : statistics.compilations)++;
-    if (outcome == Outcome::kDeclined) statistics.declinedCompilations++;
     const Method& method = *request.method;
-    (outcome == Outcome::kInstalled ? lastCompiled : lastDeclined)
-        .set({fmt::format("{} {}", method.holder->name, method.name()), method.codeLength,
-              request.isOsr() ? LastCompilation::Type::kOsr : LastCompilation::Type::kStandard});
+    LastCompilation::Record record{fmt::format("{} {}", method.holder->name, method.name()), method.codeLength,
+                                   request.isOsr() ? LastCompilation::Type::kOsr : LastCompilation::Type::kStandard};
+    if (outcome == Outcome::kInstalled) {
+      (request.isOsr() ? statistics.osrCompilations : statistics.compilations)++;
+      lastCompiled.set(std::move(record));
+    } else if (outcome == Outcome::kDeclined) {
+      statistics.declinedCompilations++;
+      lastDeclined.set(std::move(record));
+    }
     MethodNotes& notes = notesOf(*request.method);
     notes.heat = 0;
     notes.isDeclined[request.isOsr()] = outcome == Outcome::kDeclined;
