@@ -9,11 +9,6 @@
 namespace siphon::jit {
 namespace {
 
-template <typename T>
-void addOnce(Vector<T>& list, T value) {
-  if (std::find(list.begin(), list.end(), value) == list.end()) list.push_back(value);
-}
-
 /// System.setIn() and its kin write these final fields.
 bool isStandardStream(const Field& field) {
   return field.holder == known(KnownClass::kSystem) && field.descriptor().ends_with("Stream;");

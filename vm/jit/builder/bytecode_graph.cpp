@@ -14,10 +14,6 @@ using classfile::kSwitch;
 /// Of the table of live locals: bytes of code times locals.
 constexpr size_t kMaxLivenessBits = 1 << 25;
 
-void addOnce(Vector<BytecodeBlock*>& list, BytecodeBlock* block) {
-  if (std::find(list.begin(), list.end(), block) == list.end()) list.push_back(block);
-}
-
 bool readsLocal(const Instruction& instruction) {
   return instruction.has(kLoadsLocal) || instruction.opcode() == Opcode::kIinc;
 }

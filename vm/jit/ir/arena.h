@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <new>
@@ -57,6 +58,11 @@ struct ArenaAllocator {
 
 template <typename T>
 using Vector = std::vector<T, ArenaAllocator<T>>;
+
+template <typename T>
+void addOnce(Vector<T>& list, T value) {
+  if (std::find(list.begin(), list.end(), value) == list.end()) list.push_back(value);
+}
 
 /// A set of small numbers. Sets that are combined have the same size.
 class BitSet {

@@ -176,9 +176,9 @@ std::optional<bool> Facts::evaluateComparison(const Condition& condition, const 
       possible &= outcomesOf(fact.cond);
   });
   // An object that this method allocates is none that existed before.
-  auto isFresh = [](const Node* value) { return value->op == Op::kNewInstance || value->op == Op::kNewArray; };
   auto isOld = [](const Node* value) { return value->isConstant() || value->op == Op::kParameter; };
-  if (left != right && ((isFresh(left) && (isFresh(right) || isOld(right))) || (isFresh(right) && isOld(left)))) {
+  if (left != right &&
+      ((left->isAllocation() && (right->isAllocation() || isOld(right))) || (right->isAllocation() && isOld(left)))) {
     possible &= ~kSame;
   }
   if ((possible & ~outcomesOf(cond)) == 0) return true;

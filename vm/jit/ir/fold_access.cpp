@@ -69,7 +69,7 @@ Node* foldLength(Writer& out, Node* node) {
 }
 
 Node* foldClass(Writer& out, const Node* object) {
-  if (object->op == Op::kNewInstance || object->op == Op::kNewArray) return object->input(0);
+  if (object->isAllocation()) return object->input(0);
   RefType type = out.typeOf(object);
   return type.isExact ? out.graph.classConstant(*type.bound) : nullptr;
 }

@@ -181,6 +181,9 @@ struct Node {
   uint64_t writes() const {
     return has(kWritesAll) || isVolatile ? ~uint64_t{0} : has(kWrites) ? uint64_t{1} << alias : 0;
   }
+  bool isElementAccess() const { return op == Op::kLoadElement || op == Op::kStoreElement; }
+  /// Its object is distinct from every other one. A Box is not: it may be shared.
+  bool isAllocation() const { return op == Op::kNewInstance || op == Op::kNewArray; }
   bool isDroppable() const { return has(kPure | kDroppable) || (has(kReads) && !isVolatile); }
 
   /// Gives each `Node*&` that deoptimisation needs here. With a `visit`, skips the states that have had it.

@@ -7,20 +7,17 @@ namespace {
 
 constexpr size_t kMaxKnownAccesses = 24;
 
-bool isElementAccess(const Node* node) { return node->op == Op::kLoadElement || node->op == Op::kStoreElement; }
-
 bool isSameLocation(const Node* first, const Node* second) {
   return first->input(0) == second->input(0) && first->alias == second->alias && first->access == second->access &&
-         (isElementAccess(first) ? first->input(1) == second->input(1) : first->immediate == second->immediate);
+         (first->isElementAccess() ? first->input(1) == second->input(1) : first->immediate == second->immediate);
 }
 
 bool mayOverlap(const Node* first, const Node* second) {
   if (first->alias != second->alias) return false;
   const Node* firstObject = first->input(0);
   const Node* secondObject = second->input(0);
-  auto isFresh = [](const Node* object) { return object->op == Op::kNewInstance || object->op == Op::kNewArray; };
-  if (firstObject != secondObject && isFresh(firstObject) && isFresh(secondObject)) return false;
-  if (!isElementAccess(first)) return first->subject == second->subject;
+  if (firstObject != secondObject && firstObject->isAllocation() && secondObject->isAllocation()) return false;
+  if (!first->isElementAccess()) return first->subject == second->subject;
   return first->access != second->access || !first->input(1)->isConstant() || !second->input(1)->isConstant() ||
          first->input(1) == second->input(1);
 }

@@ -173,8 +173,7 @@ class LoopOptimizer {
     IntRange span = counted.start()->range.unite(counted.limit->range);
     if (int64_t{span.high} - span.low <= kMaxTrips) return true;
     auto walksArray = [&](const Node* node) {
-      return (node->op == Op::kLoadElement || node->op == Op::kStoreElement) &&
-             followsCounter(node->input(1), counted.counter);
+      return node->isElementAccess() && followsCounter(node->input(1), counted.counter);
     };
     return std::any_of(loop_.blocks.begin(), loop_.blocks.end(), [&](const Block* block) {
       return runsInEveryIteration(loop_, block) && std::any_of(block->nodes.begin(), block->nodes.end(), walksArray);

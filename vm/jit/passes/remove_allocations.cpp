@@ -11,7 +11,7 @@ constexpr int64_t kMaxArrayLength = 32;
 
 bool isCandidate(const Node* node) {
   if (node->op == Op::kBox) return true;
-  if ((node->op != Op::kNewInstance && node->op != Op::kNewArray) || !node->input(0)->isConstant()) return false;
+  if (!node->isAllocation() || !node->input(0)->isConstant()) return false;
   if (node->op == Op::kNewInstance) return node->input(0)->asClass().objectKind == ObjectKind::kInstance;
   return node->input(1)->range.isWithin({0, kMaxArrayLength}) && node->input(1)->isConstant();
 }
@@ -23,7 +23,7 @@ std::optional<Shape::Slot> slotOf(const Node* access, const Node* allocation) {
     if (!type.isSubtypeOf(*access->subjectAs<Field>().holder)) return std::nullopt;
     return Shape::Slot{static_cast<uint32_t>(access->immediate), access->access};
   }
-  if ((access->op != Op::kLoadElement && access->op != Op::kStoreElement) || allocation->op != Op::kNewArray) {
+  if (!access->isElementAccess() || allocation->op != Op::kNewArray) {
     return std::nullopt;
   }
   const Node* index = access->input(1);

@@ -133,7 +133,7 @@ class Vectorizer {
   }
 
   static std::span<Node*> operandsOf(const Node* node) {
-    if (node->op == Op::kLoadElement || node->op == Op::kStoreElement) return node->inputs.subspan(2);
+    if (node->isElementAccess()) return node->inputs.subspan(2);
     return isShift(node->op) && node->input(1)->isConstant() ? node->inputs.first(1) : node->inputs;
   }
 
@@ -144,7 +144,7 @@ class Vectorizer {
     for (auto entry = nodes.rbegin() + 1; entry != nodes.rend(); ++entry) {
       Node* node = *entry;
       if (node->op == Op::kPoll || (node->has(kPure) && find(node) == nullptr)) continue;
-      if (node->op == Op::kLoadElement || node->op == Op::kStoreElement) {
+      if (node->isElementAccess()) {
         Access& access = accesses_.emplace_back(Access{node});
         // The chars of a byte array overlap its bytes in ways that the check of offsets does not see.
         auto differsInSize = [=](const Access& other) {

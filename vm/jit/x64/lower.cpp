@@ -78,8 +78,6 @@ bool absorb(Node* test, Node* previous) {
   return true;
 }
 
-bool isElementAccess(const Node* node) { return node->op == Op::kLoadElement || node->op == Op::kStoreElement; }
-
 /// An index is zero-extended, so a constant can move into the displacement only if the rest is not negative.
 void foldIndexOffset(Node* access) {
   constexpr IntRange kSmall{-(1 << 20), 1 << 20};
@@ -102,7 +100,7 @@ void keepAddresses(Graph& graph, const Loop& loop) {
   Vector<Node*> addresses;
   for (const Block* block : loop.blocks) {
     for (Node* node : block->nodes) {
-      if (!isElementAccess(node) || loop.defines(node->input(0)) || node->input(1)->isConstant()) continue;
+      if (!node->isElementAccess() || loop.defines(node->input(0)) || node->input(1)->isConstant()) continue;
       if (classfile::sizeInBytes(node->access) == 1 && !node->input(0)->isConstant()) continue;
       auto known = std::find_if(addresses.begin(), addresses.end(),
                                 [=](Node* address) { return address->input(0) == node->input(0); });
@@ -121,7 +119,7 @@ void keepAddresses(Graph& graph, const Loop& loop) {
 bool foldAddresses(Graph& graph) {
   for (const Block* block : graph.blocks) {
     for (Node* node : block->nodes) {
-      if (isElementAccess(node)) foldIndexOffset(node);
+      if (node->isElementAccess()) foldIndexOffset(node);
     }
   }
   for (const Loop* loop : graph.loops) {

@@ -32,7 +32,7 @@ x86::Mem Generator::addressOfAccess() {
     default:
       break;
   }
-  bool isElement = node_->op == Op::kLoadElement || node_->op == Op::kStoreElement;
+  bool isElement = node_->isElementAccess();
   int shift = isElement ? shiftOf(node_->access) : 0;
   if (isElement) offset += Array::kDataOffset;
   const Node* index = node_->input(1);
