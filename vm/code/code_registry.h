@@ -8,7 +8,7 @@ namespace siphon {
 
 /// Which compiled code is in use, what it assumes, and when it can be freed.
 ///
-/// An assumption is a key: the address of a Method that is not overridden or of a Class with no subclass, or the
+/// An assumption is a key: the address of a Method that is not overridden, or the
 /// identity hash of a CallSite whose target is unchanged. Whoever breaks one first changes the fact, then calls
 /// invalidateDependents() of runtime/deoptimization.h. install() checks the facts under the same lock.
 class CodeRegistry {

@@ -72,8 +72,6 @@ struct Class {
   bool isUnloadable;
   /// Has a finalize() that is not empty, so Object.<init> registers each instance.
   bool hasFinalizer;
-  /// Some loaded class extends or implements it. Setting it invalidates dependents of the Class.
-  std::atomic<bool> hasSubclass;
 
   // Subtype tests. A primary type T is a supertype of S if S.display[T.depth] == T. Interfaces, arrays of
   // secondary types and classes too deep for the display are secondary: they are in S.secondarySupers, as is S itself

@@ -102,7 +102,6 @@ Result<void> createPrimitiveClasses(Thread& thread) {
   arrayInterfaces = bootLoader().unit().makeArray<Compact<Class>>(2);
   arrayInterfaces[0] = known(KnownClass::kCloneable);
   arrayInterfaces[1] = known(KnownClass::kSerializable);
-  for (Class* interface : arrayInterfaces) interface->hasSubclass = true;
 
   SIPHON_TRY(createPrimitiveClass(thread, BasicType::kVoid));
   for (auto code = static_cast<uint8_t>(BasicType::kBoolean); isPrimitive(BasicType{code}); code++) {

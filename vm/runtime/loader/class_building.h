@@ -43,7 +43,6 @@ uint32_t layOutStaticFields(Class& type, uint32_t start);
 Result<void> createPrimitiveClasses(Thread& thread);
 
 /// Sets a fact that compiled code may have assumed to be false, and invalidates that code. Objects may move.
-void noteSubclass(Thread& thread, const Class& type);
 void noteOverrides(Thread& thread, const Class& type);
 
 }  // namespace siphon

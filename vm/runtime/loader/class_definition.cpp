@@ -213,7 +213,6 @@ class Definer {
     type.linkState->thisClassIndex = outline_.thisClass;
     type.linkState->needsVerification = needsVerification(type);
     noteDefaultMethods(type);
-    noteSubclass(thread_, type);
     return createMirror(thread_, type, definition_.protectionDomain, definition_.classData);
   }
 

@@ -79,12 +79,6 @@ Result<void> buildVtable(Thread& thread, Class& type) {
   return {};
 }
 
-void noteSubclass(Thread& thread, const Class& type) {
-  const VmLock lock(thread, hierarchyMutex);
-  if (type.super != nullptr) breakAssumption(thread, type.super->hasSubclass, type.super.get());
-  for (Class* interface : type.interfaces) breakAssumption(thread, interface->hasSubclass, interface);
-}
-
 void noteOverrides(Thread& thread, const Class& type) {
   if (type.super == nullptr || type.isInterface()) return;
   const VmLock lock(thread, hierarchyMutex);
