@@ -1,6 +1,7 @@
 siphon_layer(tools_common common formats_perfdata formats_attach)
 target_link_libraries(tools_common PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json Boost::headers)
 set_source_files_properties(common/manual.cpp PROPERTIES COMPILE_DEFINITIONS SIPHON_VERSION="${PROJECT_VERSION}")
+add_library(tools_main OBJECT main.cpp)
 
 # siphon_tool(<name> [STATIC] [<dependency>...])
 #
@@ -10,7 +11,7 @@ function(siphon_tool name)
   cmake_parse_arguments(PARSE_ARGV 1 tool STATIC "" "")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name} ${sources})
-  target_link_libraries(${name} PRIVATE tools_common ${tool_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name} PRIVATE tools_main tools_common ${tool_UNPARSED_ARGUMENTS})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${SIPHON_HOME}/bin)
   if(tool_STATIC)
     # g++ follows -static-libstdc++ with -Bdynamic, which would bring the shared C library back.

@@ -111,7 +111,7 @@ Arguments parse(const Command& command, std::span<const std::string> typed) {
   return arguments;
 }
 
-int parseAndRun(const Command& own, Command& command, std::span<char*> argv, int (*body)(const Arguments&)) {
+int parseAndRun(const Command& own, Command& command, std::span<char*> argv) {
   std::vector<std::string> typed;
   std::copy_if(argv.begin(), argv.end(), std::back_inserter(typed),
                [](std::string_view argument) { return !argument.starts_with("-J"); });
@@ -133,7 +133,7 @@ int parseAndRun(const Command& own, Command& command, std::span<char*> argv, int
   } else if (asksFor(kCompletion)) {
     writeOut(bashCompletion(command));
   } else {
-    return body(arguments);
+    return command.run(arguments);
   }
   return 0;
 }
@@ -147,11 +147,11 @@ std::optional<std::string> Arguments::value(std::string_view name) const {
 
 void printHelp() { std::fputs(helpText(*runningCommand).c_str(), runningCommand->helpStream); }
 
-int runTool(const Command& command, int argc, char** argv, int (*body)(const Arguments&)) {
+int runTool(const Command& command, int argc, char** argv) {
   Command complete = command;
   runningCommand = &complete;
   try {
-    int exitCode = parseAndRun(command, complete, std::span(argv, argc).subspan(std::min(argc, 1)), body);
+    int exitCode = parseAndRun(command, complete, std::span(argv, argc).subspan(std::min(argc, 1)));
     flushOut();
     return exitCode;
   } catch (const UsageError& error) {

@@ -1,9 +1,8 @@
 // A tool's one definition of its command line. Parsing, --help, the manual page and bash completion all derive from it.
 //
-//   int main(int argc, char** argv) {
-//     Command command{.name = "jstack", .summary = "print a Java VM's threads", .usage = {"[-l] <pid>"},
-//                     .options = {{.spellings = "-l", .help = "Add the locks that each thread holds"}}};
-//     return runTool(command, argc, argv, [](const Arguments& arguments) { return arguments.has("-l") ? ... });
+//   Command toolCommand() {
+//     return {.name = "jstack", .run = run, .summary = "print a Java VM's threads", .usage = {"[-l] <pid>"},
+//             .options = {{.spellings = "-l", .help = "Add the locks that each thread holds"}}};
 //   }
 //
 // Every tool also gets --help (-help, -h, -?), --version, --man-page and --bash-completion, in those spellings that it
@@ -29,20 +28,6 @@ struct Option {
   std::string_view variable{};   ///< An environment variable that stands in for the option.
 };
 
-struct Command {
-  std::string_view name;
-  std::string_view summary;             ///< Completes "<name> - ...".
-  std::vector<std::string_view> usage;  ///< Each form of the command, without its name.
-  std::string_view description{};       ///< Paragraphs, in lines of at most 100 columns.
-  std::vector<Option> options{};
-  bool bundlesLetters = false;      ///< -lv means -l -v, and -h5 means -h 5.
-  bool operandEndsOptions = false;  ///< What follows the first operand is passed on as it is.
-  bool completesVms = true;         ///< The shell completes an operand with a VM's pid or name; otherwise with a file.
-  FILE* helpStream = stdout;
-  /// Reports in the tool's own way and returns the exit code. By default: message and usage on stderr, and 1.
-  int (*reportUsageError)(const Command&, const UsageError&) = nullptr;
-};
-
 struct Arguments {
   struct Given {
     std::string_view name;  ///< The option's first spelling.
@@ -58,10 +43,29 @@ struct Arguments {
   std::vector<std::string> operands;
 };
 
-/// Parses the command line, runs `body`, turns what it throws into a message, and returns the exit code.
-int runTool(const Command& command, int argc, char** argv, int (*body)(const Arguments&));
+struct Command {
+  std::string_view name;
+  /// Returns the exit code, or throws.
+  int (*run)(const Arguments&);
+  std::string_view summary;             ///< Completes "<name> - ...".
+  std::vector<std::string_view> usage;  ///< Each form of the command, without its name.
+  std::string_view description{};       ///< Paragraphs, in lines of at most 100 columns.
+  std::vector<Option> options{};
+  bool bundlesLetters = false;      ///< -lv means -l -v, and -h5 means -h 5.
+  bool operandEndsOptions = false;  ///< What follows the first operand is passed on as it is.
+  bool completesVms = true;         ///< The shell completes an operand with a VM's pid or name; otherwise with a file.
+  FILE* helpStream = stdout;
+  /// Reports in the tool's own way and returns the exit code. By default: message and usage on stderr, and 1.
+  int (*reportUsageError)(const Command&, const UsageError&) = nullptr;
+};
 
-/// Prints the help of the running tool on its help stream, for a body that finds nothing to do.
+/// Each tool defines it, for the main function that all share.
+Command toolCommand();
+
+/// Parses the command line, runs the command, turns what it throws into a message, and returns the exit code.
+int runTool(const Command& command, int argc, char** argv);
+
+/// Prints the help of the running tool on its help stream, for a command that finds nothing to do.
 void printHelp();
 
 }  // namespace siphon::tools

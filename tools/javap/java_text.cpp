@@ -1,7 +1,6 @@
 #include "tools/javap/java_text.h"
 
-#include <fmt/core.h>
-#include <nettle/base16.h>
+#include <fmt/format.h>
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
@@ -91,9 +90,7 @@ std::string quotedIfOdd(std::string_view name) {
 }
 
 std::string hexText(std::span<const uint8_t> bytes) {
-  std::string text(BASE16_ENCODE_LENGTH(bytes.size()), '\0');
-  base16_encode_update(text.data(), bytes.size(), bytes.data());
-  return text;
+  return fmt::format("{:02x}", fmt::join(bytes, ""));
 }
 
 std::string literal(std::u16string_view units, char quote) {

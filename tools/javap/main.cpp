@@ -1,4 +1,5 @@
-#include <nettle/sha2.h>
+#define OPENSSL_API_COMPAT 10101  // The newer digest functions would link all of OpenSSL in.
+#include <openssl/sha.h>
 
 #include <algorithm>
 #include <array>
@@ -87,11 +88,11 @@ void printOrigin(Page& page, const Resource& resource) {
   std::array<char, 32> date{};
   std::strftime(date.data(), date.size(), "%b %-d, %Y", &time);
 
-  sha256_ctx hash{};
-  std::array<uint8_t, SHA256_DIGEST_SIZE> digest{};
-  sha256_init(&hash);
-  sha256_update(&hash, resource.bytes.size(), resource.bytes.data());
-  sha256_digest(&hash, digest.size(), digest.data());
+  SHA256_CTX hash{};
+  std::array<uint8_t, SHA256_DIGEST_LENGTH> digest{};
+  SHA256_Init(&hash);
+  SHA256_Update(&hash, resource.bytes.data(), resource.bytes.size());
+  SHA256_Final(digest.data(), &hash);
 
   page.line("Classfile ", resource.location);
   page.line("  Last modified ", date.data(), "; size ", resource.bytes.size(), " bytes");
@@ -169,6 +170,7 @@ int run(const Arguments& arguments) {
 Command command() {
   return {
       .name = "javap",
+      .run = run,
       .summary = "disassemble class files",
       .usage = {"<options> <classes>"},
       .description =
@@ -215,6 +217,4 @@ Command command() {
 }  // namespace
 }  // namespace siphon::tools::javap
 
-int main(int argc, char** argv) {
-  return siphon::tools::runTool(siphon::tools::javap::command(), argc, argv, siphon::tools::javap::run);
-}
+siphon::tools::Command siphon::tools::toolCommand() { return javap::command(); }

@@ -84,12 +84,11 @@ int run(const Arguments& arguments) {
 }
 
 }  // namespace
-}  // namespace siphon::tools
 
-int main(int argc, char** argv) {
-  using namespace siphon::tools;
-  Command command{
+Command toolCommand() {
+  return {
       .name = "jcmd",
+      .run = run,
       .summary = "send a diagnostic command to a Java VM",
       .usage = {"[--timeout <seconds>] <pid | main class> [<command>... | PerfCounter.print | -f <file>]", "[-l]"},
       .description =
@@ -98,5 +97,6 @@ int main(int argc, char** argv) {
       .options = {{.spellings = "-l", .help = "List the running VMs, as with no arguments"}, kTimeoutOption},
       .operandEndsOptions = true,
   };
-  return runTool(command, argc, argv, run);
 }
+
+}  // namespace siphon::tools

@@ -100,12 +100,11 @@ int run(const Arguments& arguments) {
 }
 
 }  // namespace
-}  // namespace siphon::tools
 
-int main(int argc, char** argv) {
-  using namespace siphon::tools;
-  Command command{
+Command toolCommand() {
+  return {
       .name = "jheap",
+      .run = run,
       .summary = "show what holds a Java heap's memory, and why",
       .usage = {"[<options>] <pid | dump.hprof[.gz]>"},
       .description =
@@ -129,5 +128,6 @@ int main(int argc, char** argv) {
            kTimeoutOption},
       .completesVms = false,
   };
-  return runTool(command, argc, argv, run);
 }
+
+}  // namespace siphon::tools

@@ -112,12 +112,11 @@ int run(const Arguments& arguments) {
 }
 
 }  // namespace
-}  // namespace siphon::tools
 
-int main(int argc, char** argv) {
-  using namespace siphon::tools;
-  Command command{
+Command toolCommand() {
+  return {
       .name = "jinfo",
+      .run = run,
       .summary = "print a Java VM's flags and system properties",
       .usage = {"[-flags | -sysprops | -flag <setting>] [--json] <pid | main class>"},
       .description = "With no option it prints the properties, the flags and the command line.",
@@ -131,5 +130,6 @@ int main(int argc, char** argv) {
                   kTimeoutOption},
       .helpStream = stderr,
   };
-  return runTool(command, argc, argv, run);
 }
+
+}  // namespace siphon::tools

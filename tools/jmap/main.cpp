@@ -29,12 +29,11 @@ int run(const Arguments& arguments) {
 }
 
 }  // namespace
-}  // namespace siphon::tools
 
-int main(int argc, char** argv) {
-  using namespace siphon::tools;
-  Command command{
+Command toolCommand() {
+  return {
       .name = "jmap",
+      .run = run,
       .summary = "describe or dump a Java VM's heap",
       .usage = {"-heap [--counters-only] [--json] <pid | main class>", "-histo[:<options>] [--json] <pid | main class>",
                 "-dump:<options> <pid | main class>", "-clstats | -finalizerinfo <pid | main class>"},
@@ -60,5 +59,6 @@ int main(int argc, char** argv) {
            kTimeoutOption},
       .helpStream = stderr,
   };
-  return runTool(command, argc, argv, run);
 }
+
+}  // namespace siphon::tools

@@ -54,12 +54,11 @@ int run(const Arguments& arguments) {
 }
 
 }  // namespace
-}  // namespace siphon::tools
 
-int main(int argc, char** argv) {
-  using namespace siphon::tools;
-  Command command{
+Command toolCommand() {
+  return {
       .name = "jps",
+      .run = run,
       .summary = "list the running Java VMs",
       .usage = {"[-q] [-mlvV]", "--json"},
       .description =
@@ -75,5 +74,6 @@ int main(int argc, char** argv) {
       .completesVms = false,
       .helpStream = stderr,
   };
-  return runTool(command, argc, argv, run);
 }
+
+}  // namespace siphon::tools

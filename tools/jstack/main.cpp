@@ -12,12 +12,11 @@ int run(const Arguments& arguments) {
 }
 
 }  // namespace
-}  // namespace siphon::tools
 
-int main(int argc, char** argv) {
-  using namespace siphon::tools;
-  Command command{
+Command toolCommand() {
+  return {
       .name = "jstack",
+      .run = run,
       .summary = "print the stacks of a Java VM's threads",
       .usage = {"[-l] [-e] <pid | main class>"},
       .description = "The VM pauses while it takes the stacks.",
@@ -26,5 +25,6 @@ int main(int argc, char** argv) {
                   kTimeoutOption},
       .helpStream = stderr,
   };
-  return runTool(command, argc, argv, run);
 }
+
+}  // namespace siphon::tools

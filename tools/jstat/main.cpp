@@ -113,12 +113,11 @@ int run(const Arguments& arguments) {
 }
 
 }  // namespace
-}  // namespace siphon::tools
 
-int main(int argc, char** argv) {
-  using namespace siphon::tools;
+Command toolCommand() {
   Command command{
       .name = "jstat",
+      .run = run,
       .summary = "print a Java VM's heap, class and compiler statistics",
       .usage = {"-<report> [-t] [-h<lines>] [--json] <pid | main class | file:path> [<interval>[ms|s] [<count>]]",
                 "-snap [-v] [--json] <pid | main class | file:path>", "-options"},
@@ -140,5 +139,7 @@ int main(int argc, char** argv) {
        {.spellings = "-h", .value = "<lines>", .help = "Repeat the header after this many rows"},
        {.spellings = "--jdk8", .help = "Use JDK 8's columns, without CGC and CGCT", .variable = "SIPHON_JSTAT_JDK8"},
        kJsonOption});
-  return runTool(command, argc, argv, run);
+  return command;
 }
+
+}  // namespace siphon::tools

@@ -143,12 +143,14 @@ int run(const Arguments& arguments) {
 }  // namespace
 }  // namespace siphon::tools::jtop
 
-int main(int argc, char** argv) {
-  using namespace siphon::tools;
+namespace siphon::tools {
+
+Command toolCommand() {
   Option json = kJsonOption;
   json.isMode = true;
-  Command command{
+  return {
       .name = "jtop",
+      .run = jtop::run,
       .summary = "watch the heaps of the running Java VMs, and say what is wrong with them",
       .usage = {"[<pid | main class>]", "--once | --json | --prometheus [--for <seconds>] [<pid | main class>]"},
       .description =
@@ -163,5 +165,6 @@ int main(int argc, char** argv) {
                    .value = "<seconds>",
                    .help = "Watch this long before printing: 1 by default, while findings need 10 or more"}},
   };
-  return runTool(command, argc, argv, jtop::run);
 }
+
+}  // namespace siphon::tools
