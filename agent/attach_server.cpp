@@ -12,7 +12,7 @@
 #include <boost/asio/write.hpp>
 #include <memory>
 
-#include "agent/background_thread.h"
+#include "vm/base/background_thread.h"
 
 namespace siphon::agent {
 namespace {

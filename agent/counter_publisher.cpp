@@ -6,9 +6,9 @@
 
 #include <mutex>
 
-#include "agent/background_thread.h"
 #include "agent/counter_file.h"
 #include "agent/counter_values.h"
+#include "vm/base/background_thread.h"
 #include "vm/base/clock.h"
 #include "vm/base/flags.h"
 #include "vm/heap/heap_snapshot.h"

@@ -20,5 +20,6 @@ set_source_files_properties(natives/misc/crash_report.cpp PROPERTIES COMPILE_OPT
 target_compile_options(vm_heap PRIVATE -mpopcnt -O2)
 # Every start runs its checksums and its loop over the archived objects.
 target_compile_options(vm_image PRIVATE -O2)
+set_source_files_properties(base/checksum.cpp PROPERTIES COMPILE_OPTIONS -O2)
 # Lets sqrt be one instruction. Loading libm for it would slow every start.
 set_source_files_properties(natives/lang/object_natives.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno)

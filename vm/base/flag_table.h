@@ -77,7 +77,13 @@
   X(Bool, CrashOnOutOfMemoryError, false, 0, 1, "Abort with a crash report at the first OutOfMemoryError")             \
   X(Bool, ExitOnOutOfMemoryError, false, 0, 1, "Exit with status 3 at the first OutOfMemoryError")                     \
                                                                                                                        \
-  /* Compiler */                                                                                                       \
+  /* Start-up */                                                                                                       \
+  X(Bool, UseApplicationCache, true, 0, 1, "Keep compiled code and verified classes from one run to the next")         \
+  X(Size, UserCacheSize, 256 << 20, 0, kNoLimit, "Ceiling of all files in $XDG_CACHE_HOME/siphon")                     \
+  X(Int, CachedCodeLifetime, 30, 0, 1 << 30, "Seconds of CPU time after which cached code is compiled afresh")         \
+  X(Bool, TrainImage, false, 0, 1, "For the build: add the code of this run to the JDK image")                         \
+                                                                                                                       \
+  /* Compiler. Cached code is kept apart by the values of all flags from here on. */                                   \
   X(Bool, UseCompiler, true, 0, 1, "Compile hot methods (-Xint turns it off)")                                         \
   X(Bool, CompileAtFirstCall, false, 0, 1, "Compile each method before it first runs (-Xcomp)")                        \
   X(Bool, BackgroundCompilation, true, 0, 1, "Let a thread go on while its method is compiled (-Xbatch turns it off)") \

@@ -23,6 +23,7 @@
   X(ClassLoad,   "class,load",   Info)       \
   X(ClassUnload, "class,unload", Info)       \
   X(Cds,         "cds",          Info)       \
+  X(CdsDetail,   "cds",          Debug)      \
   X(Safepoint,   "safepoint",    Info)
 // clang-format on
 

@@ -32,7 +32,7 @@ struct Record {
 
   uint64_t computeChecksum() const {
     const auto* rest = reinterpret_cast<const uint8_t*>(&size);
-    return image::checksum({rest, size - sizeof(checksum)}, reinterpret_cast<uintptr_t>(this));
+    return siphon::checksum({rest, size - sizeof(checksum)}, reinterpret_cast<uintptr_t>(this));
   }
 };
 

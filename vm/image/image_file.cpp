@@ -3,9 +3,6 @@
 #include <elf.h>
 #include <unistd.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -83,9 +80,7 @@ bool writeInPieces(std::FILE* file, Bytes content) {
 
 }  // namespace
 
-uint64_t checksum(Bytes bytes, uint64_t seed) {
-  return XXH3_64bits(bytes.data(), bytes.size()) ^ XXH64_avalanche(seed);
-}
+uint64_t buildIdentity() { return checksum(vmBuild(), jdkBuild()); }
 
 std::string imagePath(std::string_view name) { return fmt::format("{}/lib/server/{}", vmOptions().javaHome, name); }
 

@@ -7,12 +7,12 @@
 #include <string_view>
 
 #include "formats/archive/mapped_file.h"
+#include "vm/base/checksum.h"
 
 namespace siphon::image {
 
-using Bytes = std::span<const uint8_t>;
-
-uint64_t checksum(Bytes bytes, uint64_t seed = 0);
+/// Of this build of the VM and this build of the JDK together.
+uint64_t buildIdentity();
 
 /// Where the files of the image are.
 std::string imagePath(std::string_view name);

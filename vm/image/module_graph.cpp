@@ -4,6 +4,7 @@
 
 #include "vm/base/log.h"
 #include "vm/image/image.h"
+#include "vm/image/image_file.h"
 #include "vm/image/module_options.h"
 #include "vm/image/module_table.h"
 #include "vm/runtime/java_call.h"
@@ -110,10 +111,10 @@ Result<void> loadModuleGraph(Thread& thread) {
   if (!options.obstacle.empty()) return decline(options.fileName, options.obstacle);
   std::optional<ImageFile> file = ImageFile::open(options.fileName, ImageFile::Check::kWhole);
   if (!file) return {};
-  Input input(file->content());
+  NumberReader input(file->content().data());
   if (input.text() != options.roots) return decline(options.fileName, "it was made for other root modules");
 
-  std::unique_ptr<Graph> loaded(new Graph{options, std::move(*file), {}, input.bytes(), input.number()});
+  std::unique_ptr<Graph> loaded(new Graph{options, std::move(*file), {}, input.block(), input.number()});
   if (!SIPHON_TRY(loaded->objects.load(thread, input))) return decline(options.fileName, "the heap is too small");
   graph = loaded.release();
   log(LogTag::kCds, "{} used", options.fileName);
@@ -129,7 +130,8 @@ Result<void> initializeFromArchive(Thread& thread, Class& type) {
 }
 
 Result<void> defineArchivedModules(Thread& thread) {
-  return graph != nullptr ? defineModulesOfTable(thread, Input(graph->moduleTable), graph->objects) : Result<void>();
+  return graph != nullptr ? defineModulesOfTable(thread, NumberReader(graph->moduleTable.data()), graph->objects)
+                          : Result<void>();
 }
 
 Result<void> finishModuleGraph(Thread& thread) {
@@ -163,15 +165,15 @@ Result<std::string> writeModuleGraph(Thread& thread) {
   ObjectArchiveWriter objects([](const Class& type) { return takesFromArchive(type); });
   for (const Root& root : kRoots) objects.addRoot(staticValue(root.holder, root.field));
   if (!objects.failure().empty()) return refuse(objects.failure());
-  Output moduleTable;
+  NumberWriter moduleTable;
   writeModuleTable(moduleTable, objects);
 
-  Output output;
+  NumberWriter output;
   output.text(options.roots);
-  output.bytes(moduleTable.written());
+  output.block(moduleTable.bytes);
   output.number(hashSeed);
   objects.write(output);
-  return ImageFile::write(options.fileName, ImageFile::Check::kWhole, output.written());
+  return ImageFile::write(options.fileName, ImageFile::Check::kWhole, output.bytes);
 }
 
 }  // namespace siphon::image

@@ -11,7 +11,7 @@ namespace {
 
 constinit LibraryField loaderField("java/lang/Module", "loader");
 
-void writeIndices(Output& output, const std::vector<Module*>& some, const std::vector<Module*>& all) {
+void writeIndices(NumberWriter& output, const std::vector<Module*>& some, const std::vector<Module*>& all) {
   output.number(some.size());
   for (const Module* module : some) {
     const auto found = std::find(all.begin(), all.end(), module);
@@ -20,12 +20,12 @@ void writeIndices(Output& output, const std::vector<Module*>& some, const std::v
   }
 }
 
-void readIndices(Input& input, std::vector<Module*>& some, const std::vector<Module*>& all) {
+void readIndices(NumberReader& input, std::vector<Module*>& some, const std::vector<Module*>& all) {
   some.resize(input.number());
   for (Module*& module : some) module = all[input.number()];
 }
 
-Result<Module*> defineNext(Thread& thread, Input& input, const ObjectArchive& objects) {
+Result<Module*> defineNext(Thread& thread, NumberReader& input, const ObjectArchive& objects) {
   const HandleScope scope(thread);
   const Handle<> javaModule = thread.handle(objects.anchor(input.number()));
   SIPHON_TRY(defineModule(thread, javaModule,
@@ -40,7 +40,7 @@ Result<Module*> defineNext(Thread& thread, Input& input, const ObjectArchive& ob
 
 }  // namespace
 
-void writeModuleTable(Output& output, ObjectArchiveWriter& objects) {
+void writeModuleTable(NumberWriter& output, ObjectArchiveWriter& objects) {
   const std::vector<Module*> modules = namedModules();
   output.number(modules.size());
   for (Module* module : modules) {
@@ -65,7 +65,7 @@ void writeModuleTable(Output& output, ObjectArchiveWriter& objects) {
 }
 
 // No other thread runs Java code yet, so the lists are filled without their lock.
-Result<void> defineModulesOfTable(Thread& thread, Input input, const ObjectArchive& objects) {
+Result<void> defineModulesOfTable(Thread& thread, NumberReader input, const ObjectArchive& objects) {
   std::vector<Module*> modules(input.number());
   for (Module*& module : modules) module = SIPHON_TRY(defineNext(thread, input, objects));
   for (Module* module : modules) {

@@ -6,7 +6,7 @@
 namespace siphon::image {
 
 /// The java.lang.Module objects have been added to `objects`.
-void writeModuleTable(Output& output, ObjectArchiveWriter& objects);
-Result<void> defineModulesOfTable(Thread& thread, Input input, const ObjectArchive& objects);
+void writeModuleTable(NumberWriter& output, ObjectArchiveWriter& objects);
+Result<void> defineModulesOfTable(Thread& thread, NumberReader input, const ObjectArchive& objects);
 
 }  // namespace siphon::image

@@ -16,7 +16,7 @@ ObjectArchive::~ObjectArchive() {
   if (anchors_.slot() != nullptr) GlobalHandles::release(anchors_.slot());
 }
 
-Result<bool> ObjectArchive::load(Thread& thread, Input& input) {
+Result<bool> ObjectArchive::load(Thread& thread, NumberReader& input) {
   classes_.resize(input.number());
   for (Class*& type : classes_) {
     type = SIPHON_TRY(loadClass(thread, bootLoader(), input.text()));
@@ -24,7 +24,7 @@ Result<bool> ObjectArchive::load(Thread& thread, Input& input) {
   }
 
   const Ref first =
-      Ref::to(copyToOldGeneration(input.bytes(), [&](Object* object, Ref start) { return repair(object, start); }));
+      Ref::to(copyToOldGeneration(input.block(), [&](Object* object, Ref start) { return repair(object, start); }));
   if (first.isNull()) return false;
   const auto nextObject = [&] { return relocate(input.number(), first).get(); };
   anchors_ = Handle<ObjectArray>(GlobalHandles::addStrong(nextObject()));
@@ -37,7 +37,7 @@ Result<bool> ObjectArchive::load(Thread& thread, Input& input) {
   input.repeat([&] {
     const uint32_t anchor = input.number();
     const auto stageEnd = classes_.begin() + input.number();
-    stages_.push_back({anchor, {std::exchange(stageStart, stageEnd), stageEnd}, input.bytes()});
+    stages_.push_back({anchor, {std::exchange(stageStart, stageEnd), stageEnd}, input.block()});
   });
   return true;
 }
@@ -54,13 +54,13 @@ size_t ObjectArchive::repair(Object* object, Ref first) const {
 Result<void> ObjectArchive::complete(Thread& thread, size_t root) {
   while (startedStages_ <= root) {
     const Stage& stage = stages_[startedStages_++];
-    SIPHON_TRY(bindConstants(thread, Input(stage.constants)));
+    SIPHON_TRY(bindConstants(thread, NumberReader(stage.constants.data())));
     for (Class* type : stage.classes) SIPHON_TRY(initializeClass(thread, *type));
   }
   return {};
 }
 
-Result<void> ObjectArchive::bindConstants(Thread& thread, Input input) const {
+Result<void> ObjectArchive::bindConstants(Thread& thread, NumberReader input) const {
   for (uint32_t left = input.number(); left > 0; left--) {
     Class& holder = *SIPHON_TRY(loadClass(thread, bootLoader(), input.text()));
     const std::string_view name = input.text();

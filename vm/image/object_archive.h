@@ -5,8 +5,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "vm/base/number_stream.h"
 #include "vm/base/result.h"
-#include "vm/image/streams.h"
 #include "vm/object/class.h"
 #include "vm/thread/thread.h"
 
@@ -32,7 +32,7 @@ class ObjectArchiveWriter {
   void addRoot(const Object* root);
   /// The index of an anchor for an object that has been added.
   uint32_t anchor(const Object* object);
-  void write(Output& output);
+  void write(NumberWriter& output);
 
   /// Why the objects cannot be archived; empty if they can.
   const std::string& failure() const { return failure_; }
@@ -72,7 +72,7 @@ class ObjectArchive {
   ~ObjectArchive();
 
   /// Loads the classes, and copies the objects into the heap; false if that has no room. No string is interned yet.
-  Result<bool> load(Thread& thread, Input& input);
+  Result<bool> load(Thread& thread, NumberReader& input);
 
   Object* anchor(uint32_t index) const { return anchors_->at(static_cast<int32_t>(index)); }
   Object* root(size_t index) const { return anchor(stages_[index].anchor); }
@@ -88,7 +88,7 @@ class ObjectArchive {
   };
 
   size_t repair(Object* object, Ref first) const;
-  Result<void> bindConstants(Thread& thread, Input input) const;
+  Result<void> bindConstants(Thread& thread, NumberReader input) const;
 
   std::vector<Class*> classes_;
   std::vector<Stage> stages_;

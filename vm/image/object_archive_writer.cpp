@@ -128,18 +128,18 @@ void ObjectArchiveWriter::appendAnchors() {
   std::copy(anchors_.begin(), anchors_.end(), array->data<uint32_t>());
 }
 
-void ObjectArchiveWriter::write(Output& output) {
+void ObjectArchiveWriter::write(NumberWriter& output) {
   const size_t anchorsReference = words_.size() + 1;
   appendAnchors();
   output.number(classes_.size());
   for (const Class* type : classes_) output.text(type->name);
-  output.bytes({reinterpret_cast<const uint8_t*>(words_.data()), toBytes(words_.size())});
+  output.block({reinterpret_cast<const uint8_t*>(words_.data()), toBytes(words_.size())});
   output.number(anchorsReference);
   output.numbers(internedStrings_);
 
   output.number(stages_.size());
   for (const Stage& stage : stages_) {
-    Output constants;
+    NumberWriter constants;
     constants.number(stage.constants.size());
     for (const auto& [field, uses] : stage.constants) {
       for (const std::string_view text : {field->holder->name, field->name(), field->descriptor()})
@@ -148,7 +148,7 @@ void ObjectArchiveWriter::write(Output& output) {
     }
     output.number(stage.anchor);
     output.number(stage.classesEnd);
-    output.bytes(constants.written());
+    output.block(constants.bytes);
   }
 }
 

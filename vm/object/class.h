@@ -138,6 +138,8 @@ struct Class {
   /// The runtime's: resolved constants, errors to repeat, the nest host, who initialises.
   Compact<struct LinkState> linkState;
   Compact<Class> nextInUnit;
+  /// Its name from one run to the next, or 0; see runtime/loader/class_identity.h.
+  uint64_t identity;
 
   Compact<Method>* vtable() const { return reinterpret_cast<Compact<Method>*>(const_cast<Class*>(this) + 1); }
   Object* mirror() const { return mirrorSlot->get(); }

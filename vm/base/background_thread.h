@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-namespace siphon::agent {
+namespace siphon {
 
 /// A thread that the VM neither waits for nor stops at safepoints. Returns whether it has started.
 inline bool startBackgroundThread(void* (*body)(void*), void* argument) {
@@ -19,4 +19,4 @@ inline bool startBackgroundThread(void* (*body)(void*), void* argument) {
   return started;
 }
 
-}  // namespace siphon::agent
+}  // namespace siphon
