@@ -1,6 +1,7 @@
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /** What all generated programs share, and the driver that runs those named as its arguments. */
 public class Support {
@@ -13,6 +14,29 @@ public class Support {
     static final VarHandle INT_ELEMENT = MethodHandles.arrayElementVarHandle(int[].class);
     static final VarHandle LONG_ELEMENT = MethodHandles.arrayElementVarHandle(long[].class);
     static final VarHandle INT_IN_BYTES = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+
+    static final int PHASES = 5;
+    static final int ROUNDS_IN_PHASE = 40;
+
+    // What programs read and write. Each round starts with new values, and ends by noting them.
+    static boolean booleanField;
+    static int intField;
+    static long longField;
+    static float floatField;
+    static double doubleField;
+    static boolean[] booleansField;
+    static byte[] bytesField;
+    static char[] charsField;
+    static short[] shortsField;
+    static int[] intsField;
+    static long[] longsField;
+    static float[] floatsField;
+    static double[] doublesField;
+    static Cell cellField;
+    static Object objectField;
+    static Object[] objectsField;
+    static String textField;
+    static Integer boxField;
 
     /** Grows while a program runs, so that what was never seen turns up after its code is compiled. */
     static int phase;
@@ -80,6 +104,18 @@ public class Support {
         return phase > 2 ? nextInt() & 31 : 24 + 25 * phase;
     }
 
+    static Cell nextCell() {
+        return new Cell(nextInt(), nextLong());
+    }
+
+    static String nextText() {
+        return TEXTS[(nextInt() & 255) % TEXTS.length];
+    }
+
+    static Object nextObject() {
+        return nextInt() < 9 ? cellField : phase > 2 ? null : textField;
+    }
+
     /** Fails from the start, so that its callers are compiled with exception edges. */
     static void mayFail(int value) {
         if ((checksum + value) % 5 == 0) throw new Failure(value);
@@ -118,15 +154,90 @@ public class Support {
         if (thrown instanceof ArrayIndexOutOfBoundsException) note(thrown.getMessage());
     }
 
+    private static void resetFields() {
+        booleanField = nextInt() > 9;
+        intField = nextInt();
+        longField = nextLong();
+        floatField = (float) nextDouble();
+        doubleField = nextDouble();
+        cellField = nextCell();
+        textField = nextText();
+        objectField = nextObject();
+        boxField = nextInt();
+        objectsField = new Object[nextLength()];
+        Arrays.fill(objectsField, cellField);
+    }
+
+    /** The arrays of one phase, but for their lengths. Copying them costs an interpreter less than filling them. */
+    private static class Elements {
+        static final int LENGTH = 96;
+        final boolean[] booleans = new boolean[LENGTH];
+        final byte[] bytes = new byte[LENGTH];
+        final char[] chars = new char[LENGTH];
+        final short[] shorts = new short[LENGTH];
+        final int[] ints = new int[LENGTH];
+        final long[] longs = new long[LENGTH];
+        final float[] floats = new float[LENGTH];
+        final double[] doubles = new double[LENGTH];
+
+        Elements() {
+            for (int i = 0; i < LENGTH; i++) {
+                if (nextInt() % 3 == 0) continue;
+                booleans[i] = nextInt() > 9;
+                bytes[i] = (byte) nextLong();
+                chars[i] = (char) nextLong();
+                shorts[i] = (short) nextLong();
+                ints[i] = nextInt();
+                longs[i] = nextLong();
+                floats[i] = (float) nextDouble();
+                doubles[i] = nextDouble();
+            }
+        }
+
+        void resetArrays(int from) {
+            booleansField = Arrays.copyOfRange(booleans, from, from + nextLength());
+            bytesField = Arrays.copyOfRange(bytes, from, from + nextLength());
+            charsField = Arrays.copyOfRange(chars, from, from + nextLength());
+            shortsField = Arrays.copyOfRange(shorts, from, from + nextLength());
+            intsField = Arrays.copyOfRange(ints, from, from + nextLength());
+            longsField = Arrays.copyOfRange(longs, from, from + nextLength());
+            floatsField = Arrays.copyOfRange(floats, from, from + nextLength());
+            doublesField = Arrays.copyOfRange(doubles, from, from + nextLength());
+        }
+    }
+
+    private static void noteFields() {
+        note(booleanField);
+        note(intField);
+        note(longField);
+        note(floatField);
+        note(doubleField);
+        note(cellField);
+        note(Arrays.hashCode(booleansField));
+        note(Arrays.hashCode(bytesField));
+        note(Arrays.hashCode(charsField));
+        note(Arrays.hashCode(shortsField));
+        note(Arrays.hashCode(intsField));
+        note(Arrays.hashCode(longsField));
+        note(Arrays.hashCode(floatsField));
+        note(Arrays.hashCode(doublesField));
+    }
+
+    /** Prints a line for each program: its name, and the checksum after each phase. */
     public static void main(String[] names) throws ReflectiveOperationException {
         for (String name : names) {
             StringBuilder line = new StringBuilder(name);
-            Runnable round = (Runnable) Class.forName(name).getDeclaredConstructor().newInstance();
-            state = checksum = 0;
-            for (phase = 0; phase < 5; phase++) {
-                for (int i = 0; i < 80; i++) {
-                    drift = phase == 1 ? i / 8 : 0;
-                    round.run();
+            Runnable program = (Runnable) Class.forName(name).getDeclaredConstructor().newInstance();
+            state = name.hashCode();
+            checksum = 0;
+            for (phase = 0; phase < PHASES; phase++) {
+                Elements elements = new Elements();
+                for (int round = 0; round < ROUNDS_IN_PHASE; round++) {
+                    drift = phase == 1 ? round / 4 : 0;
+                    resetFields();
+                    elements.resetArrays(round);
+                    program.run();
+                    noteFields();
                 }
                 line.append(' ').append(Long.toHexString(checksum));
             }

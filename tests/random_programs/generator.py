@@ -1,4 +1,7 @@
-"""Turns a seed into a Java class whose run() always ends, and adds all that it computes to Support.checksum."""
+"""Turns a seed into a Java class whose run() always ends, and adds all that it computes to Support.checksum.
+
+The text is marked with its statements and expressions, as shrinker.py describes.
+"""
 
 from __future__ import annotations
 
@@ -6,8 +9,8 @@ import random
 import re
 from dataclasses import dataclass, field, replace
 
-from grammar import (COMPOUND_STATEMENTS, ELEMENTS, EXPRESSIONS, KERNELS, LEAVES, LOOPS, NUMBERS, STATEMENTS, TYPES,
-                     WORDS)
+from grammar import COMPOUND_STATEMENTS, EXPRESSIONS, KERNELS, LEAVES, LOOPS, NUMBERS, STATEMENTS, TYPES, WORDS
+from shrinker import STATEMENT, mark
 
 METHODS = 6
 KERNEL_METHODS = 4
@@ -19,22 +22,25 @@ VARIABLES = (*4 * ["int"], *2 * NUMBERS, "boolean", "cell", "cell", "shape", "ob
              "box")
 CASES = (range(12), range(-3, 4), (-2 ** 31, -2 ** 31 + 1, -128, -1, 0, 7, 31, 255, 65535, 2 ** 31 - 2, 2 ** 31 - 1))
 
-# What the driver passes, and stores in the static fields.
+# What run() passes for each kind of parameter.
 INPUTS = {
-    "boolean": "(nextInt() > 9)", "int": "nextInt()", "long": "nextLong()", "float": "(float) nextDouble()",
-    "double": "nextDouble()", "cell": "new Cell(nextInt(), nextLong())", "text": "TEXTS[(nextInt() & 255) % 6]",
-    "shape": "phase > 1 && nextInt() < 9 ? phase > 3 ? Cube.make() : new Circle() : new Square()",
-    "object": "nextInt() < 9 ? cellField : phase > 2 ? null : textField", "objects": "new Object[nextLength()]",
-    "box": "nextInt()",
-    **{f"{name}s": f"new {name}[nextLength()]" for name in ELEMENTS},
+    "boolean": "nextInt() > 9", "int": "nextInt()", "long": "nextLong()", "float": "(float) nextDouble()",
+    "double": "nextDouble()", "cell": "nextCell()", "text": "nextText()", "shape": "Shape.next()",
+    "object": "nextObject()", "box": "nextInt()", "ints": "intsField.clone()", "bytes": "bytesField.clone()",
 }
 
+# The shapes are each program's own, so that it starts with one implementation loaded and meets the others late.
 PROGRAM = """\
 import java.util.*;
 import java.util.function.*;
 
 public class {name} extends Support implements Runnable {{
-interface Shape {{ int area(int x); default int sides() {{ return 0; }} long scale(long x, double y); }}
+interface Shape {{
+int area(int x);
+default int sides() {{ return 0; }}
+long scale(long x, double y);
+static Shape next() {{ return phase > 1 && nextInt() < 9 ? phase > 3 ? Cube.make() : new Circle() : new Square(); }}
+}}
 static class Square implements Shape {{
 int side = 3;
 public int area(int x) {{ return side++ * x; }}
@@ -54,17 +60,11 @@ static class Late {{ static int value = ++intField; static {{ squareField = Cube
 static final Cell CELL = new Cell(5, 6L);
 static Square squareField = new Square();
 static volatile int volatileField;
-{fields}
+static Shape shapeField;
 {methods}
-static void reset() {{
-{resets}
-{fills}
-Arrays.fill(objectsField, cellField);
-}}
 public void run() {{
-reset();
+shapeField = Shape.next();
 {calls}
-{notes}
 note(CELL);
 }}
 }}
@@ -134,6 +134,9 @@ class Generator:
         return {"new": new, "bound": f"{new}Bound", "fuel": f"if (++{new}Fuel > {ITERATIONS}) break;"}[name]
 
     def expression(self, kind: str, scope: Scope, depth: int) -> str:
+        return mark(kind, self.unmarked_expression(kind, scope, depth))
+
+    def unmarked_expression(self, kind: str, scope: Scope, depth: int) -> str:
         if depth > 0 and self.random.random() < (0.8 if kind in ("boolean", *NUMBERS) else 0.15):
             return self.expand(self.random.choice(self.expressions[kind]), scope, depth - 1)
         if kind == "boolean" and self.random.random() < 0.7:
@@ -190,11 +193,11 @@ class Generator:
         scope = replace(outer, variables=list(outer.variables), nesting=outer.nesting + 1)
         lines = [self.declaration(scope) for _ in range(self.random.choice([0, 0, 0, 1, 2]))]
         lines += [self.statement(scope) for _ in range(self.random.randint(1, 3 if self.statements_left > 0 else 1))]
-        return "{\n" + "\n".join(lines) + "\n}"
+        return "{" + mark(STATEMENT, f"\n{marked_lines(lines)}\n") + "}"
 
     def method(self) -> str:
         kinds = self.random.choices(VARIABLES, k=self.random.choice([1, 2, 3, 5, 9, 20]))
-        self.current = Method(f"m{len(self.methods)}", self.random.choice(RESULTS), kinds)
+        self.current = Method(f"method{len(self.methods)}", self.random.choice(RESULTS), kinds)
         scope = Scope([(kind, self.fresh_name()) for kind in kinds])
         parameters = ", ".join(f"{TYPES[kind]} {name}" for kind, name in scope.variables)
         lines = [self.declaration(scope) for _ in range(self.random.choice([0, 2, 5, 25] if self.methods else [0]))]
@@ -202,32 +205,28 @@ class Generator:
         while self.statements_left > 0:
             lines.append(self.statement(scope))
         lines += [f"note({name});" for kind, name in scope.variables if kind in NUMBERS and self.random.random() < 0.7]
-        lines.append(f"return {self.expression(self.current.result, scope, self.max_depth)};")
+        result = self.expression(self.current.result, scope, self.max_depth)
         self.methods.append(self.current)
         modifiers = "static synchronized" if self.random.random() < 0.1 else "static"
         head = f"{modifiers} {TYPES[self.current.result]} {self.current.name}({parameters})"
-        return head + " {\n" + "\n".join(lines) + "\n}"
+        return f"{head} {{\n{mark(STATEMENT, marked_lines(lines))}\nreturn {result};\n}}"
 
     def kernel_method(self) -> str:
         """One loop to a method, since a trap in one would have the others compiled again too."""
-        self.current = Method(f"m{len(self.methods)}", "int", [], MAX_CALL_COST + 1)
+        self.current = Method(f"method{len(self.methods)}", "int", [], MAX_CALL_COST + 1)
         loop = self.loop(Scope([]), KERNELS)
         self.methods.append(self.current)
-        return f"static int {self.current.name}() {{\n{loop}\nreturn 0;\n}}"
+        return f"static int {self.current.name}() {{\n{mark(STATEMENT, loop)}\nreturn 0;\n}}"
 
     def program(self, name: str) -> str:
         methods = [self.method() for _ in range(METHODS)] + [self.kernel_method() for _ in range(KERNEL_METHODS)]
         calls = [f"{method.name}({', '.join(INPUTS[kind] for kind in method.parameters)})" for method in self.methods]
-        return PROGRAM.format(
-            name=name,
-            fields="\n".join(f"static {java} {kind}Field;" for kind, java in TYPES.items()),
-            methods="\n".join(methods),
-            resets="\n".join(f"{kind}Field = {value};" for kind, value in INPUTS.items()),
-            fills="\n".join(f"for (int i = 0; i < {kind}sField.length; i += 3) {kind}sField[i] = "
-                            f"({kind}) {INPUTS.get(kind, 'nextLong()')};" for kind in ELEMENTS),
-            calls="\n".join(f"try {{ note({call}); }} catch (RuntimeException e) {{ note(e); }}" for call in calls),
-            notes="\n".join([*(f"note({kind}Field);" for kind in ("boolean", *NUMBERS, "cell")),
-                             *(f"note(Arrays.hashCode({kind}sField));" for kind in ELEMENTS)]))
+        caught = [f"try {{ note({call}); }} catch (RuntimeException e) {{ note(e); }}" for call in calls]
+        return PROGRAM.format(name=name, methods=marked_lines(methods), calls=marked_lines(caught))
+
+
+def marked_lines(lines: list[str]) -> str:
+    return "\n".join(mark(STATEMENT, line) for line in lines)
 
 
 def generate(name: str, seed: int) -> str:

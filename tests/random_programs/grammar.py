@@ -23,13 +23,14 @@ def of_integers(name: str) -> list[str]:
         ($T + $T_literal) ¦ ($T * $T_literal) ¦ ($T & $T_literal) ¦ ($T / $divisor) ¦ ($T % $divisor)
         ($T / ($T | 1)) ¦ ($T % ($T | 1)) ¦ ($T / ($rare ? $T : 3)) ¦ ($T_variable++) ¦ ($T_variable ^= $T)
         Math.min($T, $T) ¦ Math.max($T, $T) ¦ Math.abs($T) ¦ Math.floorMod($T, $divisor)
+        Math.floorDiv($T, $divisor) ¦ Math.addExact($T >> 1, $rare ? $T : 1) ¦ Math.multiplyExact($rare ? $T : 1, 3)
     """.replace("$T", f"${name}"))
 
 
 def of_floats(name: str) -> list[str]:
     return choices("""
         ($T + $T) ¦ ($T - $T) ¦ ($T * $T) ¦ ($T / $T) ¦ ($T % 7) ¦ (- $T) ¦ Math.abs($T)
-        Math.min($T, $T) ¦ Math.max($T, $T) ¦ ($T_variable += $T)
+        Math.min($T, $T) ¦ Math.max($T, $T) ¦ ($T_variable += $T) ¦ Math.copySign($T, 1) ¦ Math.signum($T)
     """.replace("$T", f"${name}"))
 
 
@@ -67,6 +68,7 @@ EXPRESSIONS = {
         Integer.bitCount($int) ¦ Long.bitCount($long) ¦ Integer.numberOfLeadingZeros($int)
         Long.numberOfTrailingZeros($long) ¦ Integer.reverseBytes($int) ¦ Integer.rotateLeft($int, $small)
         Long.compare($long, $long) ¦ Double.compare($double, $double) ¦ Integer.compareUnsigned($int, $int)
+        Integer.divideUnsigned($int, $divisor) ¦ Integer.signum($int) ¦ (+Short.reverseBytes((short) $int))
         Float.floatToIntBits($float) ¦ Math.round($float) ¦ Objects.checkIndex($int & 7, $ints.length)
         $shape.area($int) ¦ $shape.area($int) ¦ $shape.sides() ¦ squareField.area($int) ¦ ((Square) $shape).side
         $cell.add($int) ¦ $cell.divide($rare ? 0 : 2) ¦ ($rare ? Late.value : $int) ¦ ($rare ? $cell.next.i : $int)
@@ -141,6 +143,12 @@ WORDS = {
     "integer_operator": choices("+ ¦ - ¦ * ¦ & ¦ | ¦ ^ ¦ << ¦ >> ¦ >>>"),
     "lane": choices("$new ¦ $new ¦ $new + 1 ¦ $new + 3 ¦ $new + drift % 4"),
     "kernel_limit": choices("@a.length - 3 ¦ @b.length - 3 ¦ @a.length - 5 + drift ¦ 9 + $bound"),
+    "kernel_loop": choices("""
+        for (int $new = $start; $new < $kernel_limit; $new++) ¦ for (int $new = $start; $new < $kernel_limit; $new++)
+        for (int $new = $start; $new < $kernel_limit; $new++) ¦ for (int $new = $kernel_limit - 1; $new >= 0; $new--)
+        for (int $new = $start; $new <= $kernel_limit - 1; $new += $step)
+        for (int $new = $kernel_limit - 1; $new > $start; $new -= $step)
+    """),
     "update": choices("= ¦ = ¦ += ¦ -= ¦ *="),
     **{f"{name}_element": [f"${name}s[$index]"] for name in ELEMENTS},
     **{f"{name}_literal": LEAVES[name] for name in NUMBERS},
@@ -183,12 +191,13 @@ LOOPS = choices("""
     for (int $new = $extreme; $new $relation $extreme; $new += $step) { $fuel $body }
     for (int $new = $extreme; $new $relation $extreme; $new -= $step) { $fuel $body }
     for (int $new = $start; $new < $int_variable; $new++) { $fuel $body } ¦ for (int $new : $ints) $body
+    for (long @l = $start; @l < $limit; @l++) { int $new = (int) @l; $body }
     { int $new = $start; do $body while (++$new < $limit); } ¦ for (byte $new = 0; $new >= 0; $new += 13) $body
 """)
 
 
 def kernels(element: str) -> list[str]:
-    """Loops with no calls or branches, over two arrays that may be the same one. `@a` is a variable of the loop's."""
+    """Loops with no calls, over two arrays that may be the same one. `@a` is a variable of the loop's."""
     number = element if element in NUMBERS else "int"
     operator = "$operator" if number in ("float", "double") else "$integer_operator"
     bodies = choices(f"""
@@ -197,10 +206,12 @@ def kernels(element: str) -> list[str]:
         @a[$lane] = ({element}) -@b[$lane]; @b[$lane] *= ${number}_literal; ¦ @sum = Math.max(@sum, @a[$lane]);
         @sum = @sum * 31 + @a[$lane]; ¦ @a[$lane] = ({element}) ($new {operator} @b[$lane]); @sum ^= $new;
         @a[$lane] = ({element}) (@b[$lane] {operator} ${number}_literal {operator} @a[$lane]);
+        if (@a[$lane] $relation @k) @sum += @b[$lane]; ¦ @sum += @a[$lane]; if (@b[$lane] == @k) break;
+        {number} @t = @k; @k = @sum; @sum = @t {operator} @a[$lane]; ¦ @a[$lane] = @b[$lane]; @sum += @a[$lane];
+        @a[$lane] = @b[$lane] $relation @k ? @a[$lane] : @b[$lane]; ¦ @sum += @k / @a[$lane]; @b[$lane]++;
     """.replace("^=", "-=" if operator == "$operator" else "^="))
     start = f"{element}[] @a = ${element}s, @b = ${element}s; {number} @k = ${number}, @sum = 0;"
-    loop = "for (int $new = $start; $new < $kernel_limit; $new++)"
-    return [f"{{ {start} {loop} {{ {body} }} note(@sum); note(Arrays.hashCode(@a)); }}" for body in bodies]
+    return [f"{{ {start} $kernel_loop {{ {body} }} note(@sum); note(Arrays.hashCode(@a)); }}" for body in bodies]
 
 
 KERNELS = [kernel for element in ELEMENTS[1:] for kernel in kernels(element)]

@@ -2,16 +2,34 @@
 
 import os
 import subprocess
+import sys
 import unittest
 from pathlib import Path
 
 SIPHON = Path(os.environ["SIPHON_HOME"])
 STOCK = (SIPHON / "lib/modules").resolve().parents[1]
 RUN = Path(__file__).resolve().parents[1] / "random_programs/run"
+sys.path.append(str(RUN.parent))
+
+from generator import generate  # noqa: E402
+from shrinker import STATEMENT, mark, plain, shrink  # noqa: E402
 
 
 class RandomProgramsTest(unittest.TestCase):
     def test_every_mode_agrees_with_hotspot(self):
-        outcome = subprocess.run([RUN, "--java", SIPHON / "bin/java", "--reference", STOCK / "bin/java", "--seed", "1",
-                                  "--count", "20"], text=True, capture_output=True, timeout=900)
-        self.assertRegex(outcome.stdout + outcome.stderr, r"\n[1-9]\d* passed, 0 failed\n\Z")
+        outcome = subprocess.run([RUN, "--java", SIPHON / "bin/java", "--reference", STOCK / "bin/java", "--seed", "0",
+                                  "--count", "70", "--batch", "10"], text=True, capture_output=True, timeout=900)
+        self.assertRegex(outcome.stdout + outcome.stderr, r"\n70 passed, 0 failed\n\Z")
+
+    def test_shrinking_keeps_only_what_fails(self):
+        product = mark("int", f"({mark('int', 'a')} * {mark('int', 'bad')})")
+        loop = mark(STATEMENT, f"while (c) {{{mark(STATEMENT, f'x = {product};')}{mark(STATEMENT, 'y++;')}}}")
+        program = f"{mark(STATEMENT, 'int x;')}{mark(STATEMENT, 'int y;')}{loop}"
+        self.assertEqual(shrink(program, lambda text: "int x;" in text and "bad" in text), "int x;x = bad;")
+
+    def test_a_generated_program_shrinks_to_one_statement(self):
+        program = generate("Program3", 3)
+        self.assertGreater(plain(program).count("synchronized ("), 1)
+        shrunk = shrink(program, lambda text: "synchronized (" in text)
+        self.assertEqual(shrunk.count("synchronized ("), 1)
+        self.assertEqual(shrunk.count(" method"), 1)
