@@ -199,6 +199,6 @@ inline constexpr std::string_view kIdleTexts =
     "ArchiveClassesAtExit DumpLoadedClassList ExtraSharedClassListFile SharedArchiveConfigFile SharedArchiveFile "
     "SharedClassListFile "
     // Runtime
-    "ErrorFile FlightRecorderOptions LogFile NativeMemoryTracking TraceJVMTI";
+    "FlightRecorderOptions LogFile NativeMemoryTracking TraceJVMTI";
 
 }  // namespace siphon::launch

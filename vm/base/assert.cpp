@@ -3,10 +3,13 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "vm/base/crash_notes.h"
+
 namespace siphon {
 
 void fatalError(std::string_view message) {
   fmt::print(stderr, "Siphon: internal error: {}\n", message);
+  fatalMessage = message;
   std::abort();
 }
 

@@ -59,6 +59,7 @@
   X(Bool, PrintVMOptions, false, 0, 1, "Print each -XX: option")                                                       \
   X(Bool, PrintWarnings, true, 0, 1, "Print warnings about options")                                                   \
   X(Bool, DisplayVMOutputToStderr, false, 0, 1, "Print flags, thread dumps and failures to start on standard error")   \
+  X(Text, ErrorFile, "hs_err_pid%p.log", 0, 0, "The file for a crash report; %p is the pid")                           \
   X(Bool, CreateCoredumpOnCrash, true, 0, 1, "End a crash with SIGABRT, in place of status 1")                         \
   X(Bool, LinkKnownCallSites, true, 0, 1, "Link lambdas, concatenation and record methods without the library")        \
   X(Bool, ReduceSignalUsage, false, 0, 1, "Leave HUP, INT, TERM and QUIT alone (-Xrs)")                                \

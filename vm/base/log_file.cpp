@@ -27,7 +27,11 @@ std::optional<LogFile> LogFile::open(std::string path, LogRotation rotation) {
 
 void LogFile::write(std::string_view line) {
   // One write keeps the line whole among those of the program.
-  if (::write(descriptor_, line.data(), line.size()) > 0) size_ += line.size();
+  const ssize_t written = ::write(descriptor_, line.data(), line.size());
+  if (written > 0) size_ += written;
+  if (written < 0 && !path_.empty() && !std::exchange(hasWarned_, true)) {
+    dprintf(STDERR_FILENO, "Siphon warning: lines of the log %s are lost: %m\n", path_.c_str());
+  }
   if (rotation_.fileCount == 0 || rotation_.fileSize == 0 || size_ < rotation_.fileSize) return;
   size_ = 0;
   setAside();

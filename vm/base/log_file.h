@@ -23,7 +23,7 @@ class LogFile {
   /// Sets the log of an earlier run aside. Only a regular file is rotated. If that fails, errno tells why.
   static std::optional<LogFile> open(std::string path, LogRotation rotation);
 
-  /// A log that cannot be written stops nothing.
+  /// A log that cannot be written stops nothing. A file says so once, on stderr.
   void write(std::string_view line);
 
  private:
@@ -37,6 +37,7 @@ class LogFile {
   LogRotation rotation_{.fileCount = 0};
   uint64_t size_ = 0;
   uint64_t nextArchive_ = 0;
+  bool hasWarned_ = false;
 };
 
 }  // namespace siphon

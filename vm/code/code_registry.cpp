@@ -112,6 +112,8 @@ bool CodeRegistry::invalidate(uintptr_t key) {
   return begin != end;
 }
 
+std::span<CompiledMethod* const> CodeRegistry::installed() { return registry().all; }
+
 void CodeRegistry::visitYoungObjects(FunctionRef<bool(Ref*)> visit) {
   std::erase_if(registry().withYoungObjects, [&](const CompiledMethod* code) {
     bool anyYoung = false;

@@ -20,6 +20,8 @@ class CodeRegistry {
   static CompiledMethod* findOsr(const Method& method, int bci);
   /// Retires all code that assumes `key` and marks it invalid. Returns whether there was any.
   static bool invalidate(uintptr_t key);
+  /// Oldest first. It takes no lock, so it is for a crash report alone.
+  static std::span<CompiledMethod* const> installed();
 
   // For the collector, at a safepoint.
 

@@ -14,6 +14,7 @@
 #include "vm/diagnostics/console.h"
 #include "vm/diagnostics/heap_dump/heap_dump.h"
 #include "vm/diagnostics/live_flags.h"
+#include "vm/diagnostics/pid_pattern.h"
 #include "vm/runtime/java_thread.h"
 
 namespace siphon {
@@ -23,22 +24,8 @@ constexpr int kExitStatus = 3;
 
 constinit std::atomic<bool> hasReacted = false;
 
-/// `%p` is the pid, and `%%` a percent sign.
-std::string expandPid(std::string_view text) {
-  std::string expanded;
-  while (!text.empty()) {
-    if (takePrefix(text, "%p")) {
-      expanded += std::to_string(getpid());
-    } else {
-      expanded += text.front();
-      text.remove_prefix(text.starts_with("%%") ? 2 : 1);
-    }
-  }
-  return expanded;
-}
-
 std::string dumpPath(bool isCompressed) {
-  std::string path = expandPid(currentValueText(*findFlag("HeapDumpPath")));
+  std::string path = to_string(expandPid(currentValueText(*findFlag("HeapDumpPath"))));
   if (!path.empty()) {
     if (struct stat status{}; stat(path.c_str(), &status) != 0 || !S_ISDIR(status.st_mode)) return path;
     if (!path.ends_with('/')) path += '/';
@@ -68,7 +55,7 @@ void runCommands(Thread& thread, std::string_view message) {
                                      flags.OnOutOfMemoryError));
   for (std::string_view rest = flags.OnOutOfMemoryError; !rest.empty();) {
     while (takePrefix(rest, " ")) continue;
-    const std::string command = expandPid(takeUntil(rest, ';'));
+    const std::string command = to_string(expandPid(takeUntil(rest, ';')));
     if (command.empty()) continue;
     printToConsole(thread, fmt::format("#   Executing /bin/sh -c \"{}\"...\n", command));
     if (const int error = runInShell(thread, command)) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "vm/base/crash_notes.h"
 #include "vm/base/flags.h"
 #include "vm/base/last_compilation.h"
 #include "vm/base/machine.h"
@@ -83,7 +84,9 @@ class CompileQueue {
   void perform(Thread& thread, const Request& request) {
     uint32_t id = ++lastId_;
     int64_t start = monotonicNanos();
+    methodBeingCompiled = request.method;
     Outcome outcome = id <= flags.CompileLimit ? compile(thread, request, id) : Outcome::kDeclined;
+    methodBeingCompiled = nullptr;
     statistics.compileNanos += monotonicNanos() - start;
     const Method& method = *request.method;
     LastCompilation::Record record{fmt::format("{} {}", method.holder->name, method.name()), method.codeLength,

@@ -1,6 +1,7 @@
 #include "vm/runtime/access.h"
 
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/java_call.h"
 #include "vm/runtime/loader/class_loader.h"
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/loader/link_state.h"
@@ -59,6 +60,12 @@ Thrown throwMemberAccess(Thread& thread, const Class& from, const Member& member
                   from.externalName(), (member.accessFlags & classfile::kAccAbstract) != 0 ? "abstract " : "",
                   visibility, what, describeModulesOf(from, *member.holder),
                   member.isPrivate() ? describeNestErrors(from, *member.holder) : "");
+}
+
+bool hasSecurityManager() {
+  const Class& system = *known(KnownClass::kSystem);
+  static const Field* const field = system.findField("security", "Ljava/lang/SecurityManager;");
+  return system.mirror()->getObject(field->offset) != nullptr;
 }
 
 }  // namespace
@@ -135,6 +142,24 @@ Result<void> checkFieldAccess(Thread& thread, Class& from, const Class& referenc
 Result<void> checkMethodAccess(Thread& thread, Class& from, const Class& referenced, const Method& method) {
   if (SIPHON_TRY(canAccessMember(thread, from, referenced, method))) return {};
   return throwMemberAccess(thread, from, method, fmt::format("method '{}'", method.externalName()));
+}
+
+Result<void> checkPackageAccess(Thread& thread, const Class& from, ClassLoader& loader, const Class& target) {
+  // The manager's own code names classes too.
+  static thread_local bool checking = false;
+  if (loader.isBoot() || !hasSecurityManager() || checking) return {};
+  const Class* element = &target;
+  while (element->isArray()) element = element->component;
+  const HandleScope scope(thread);
+  const Handle<> domain = thread.handle(from.mirror()->getObject(offsets.Class_protectionDomain));
+  if (domain.isNull() || element->isPrimitive) return {};
+  Method& check = *known(KnownClass::kClassLoader)
+                       ->findMethod("checkPackageAccess", "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V");
+  const Argument arguments[] = {loader.javaHandle(), element->mirrorHandle(), domain};
+  checking = true;
+  const bool allowed = callMethod(thread, check, arguments).ok();
+  checking = false;
+  return allowed ? Result<void>() : Thrown{};
 }
 
 }  // namespace siphon

@@ -19,6 +19,10 @@ Result<void> checkClassAccess(Thread& thread, const Class& from, const Class& ta
 /// For a class being defined, and its superclass or one of its direct superinterfaces.
 Result<void> checkSupertypeAccess(Thread& thread, const Class& type, const Class& supertype);
 
+/// Lets a security manager refuse the package of a class to the code that has asked `loader` for it.
+/// Throws what the manager does.
+Result<void> checkPackageAccess(Thread& thread, const Class& from, ClassLoader& loader, const Class& target);
+
 /// May load their nest hosts.
 Result<bool> areNestmates(Thread& thread, Class& first, Class& second);
 

@@ -31,6 +31,16 @@ public class SecurityChecks {
         }
     }
 
+    record Named(String name) implements Runnable {
+        @Override
+        public void run() {}
+
+        @Override
+        public String toString() {
+            return name;
+        }
+    }
+
     static Void read() {
         System.getProperty("user.home");
         return null;
@@ -47,6 +57,8 @@ public class SecurityChecks {
     public static void main(String[] args) throws Exception {
         Consumer<Runnable> untrusted = new Sandbox().define("Untrusted", "aload 1; invokeinterface java/lang/Runnable.run()V");
         Consumer<Runnable> prying = new Sandbox().define("Prying", "iconst_0; anewarray sun/misc/Unsafe; pop");
+        Consumer<Runnable> asking = new Sandbox().define("Asking", "aload 1; invokevirtual java/lang/Object.toString()Ljava/lang/String;"
+                + "; invokestatic java/lang/Class.forName(Ljava/lang/String;)Ljava/lang/Class;; pop");
         AccessControlContext restricted = new AccessControlContext(new ProtectionDomain[] {UNTRUSTED});
         Policy.setPolicy(new Policy() {
             @Override
@@ -70,6 +82,7 @@ public class SecurityChecks {
                     () -> AccessController.doPrivileged((PrivilegedAction<Void>) SecurityChecks::read, null, limit)));
         }
         Messages.of("restricted package", () -> prying.accept(null));
+        Messages.of("restricted package by name", () -> asking.accept(new Named("sun.misc.Signal")));
 
         Thread[] child = new Thread[1];
         untrusted.accept(() -> child[0] = new Thread(() -> Messages.of("inherited by a thread", SecurityChecks::read)));

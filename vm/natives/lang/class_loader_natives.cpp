@@ -3,6 +3,7 @@
 
 #include "vm/natives/lang/class_natives.h"
 #include "vm/object/java_string.h"
+#include "vm/runtime/access.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/loader/class_loading.h"
 
@@ -38,9 +39,12 @@ SIPHON_EXPORT jclass JVM_FindClassFromBootLoader(JNIEnv* env, const char* name) 
 }
 
 SIPHON_EXPORT jclass JVM_FindClassFromCaller(JNIEnv* env, const char* name, jboolean initialize, jobject loader,
-                                             jclass /*caller*/) {
-  return enterVm<jclass>(env, [&](Thread& thread) {
-    return initializeIf(thread, initialize, findClass(thread, loaderOf(handleOf(loader).get()), textOrEmpty(name)));
+                                             jclass caller) {
+  return enterVm<jclass>(env, [&](Thread& thread) -> Result<Class*> {
+    ClassLoader& initiator = loaderOf(handleOf(loader).get());
+    Class* type = SIPHON_TRY(findClass(thread, initiator, textOrEmpty(name)));
+    if (caller != nullptr) SIPHON_TRY(checkPackageAccess(thread, classOf(caller), initiator, *type));
+    return initializeIf(thread, initialize, type);
   });
 }
 

@@ -8,8 +8,8 @@
 #include <string_view>
 
 #include "vm/base/flags.h"
+#include "vm/diagnostics/crash/fault_handlers.h"
 #include "vm/natives/jni_entry.h"
-#include "vm/natives/misc/crash_report.h"
 #include "vm/natives/natives.h"
 #include "vm/runtime/java_call.h"
 #include "vm/runtime/java_thread.h"

@@ -7,8 +7,8 @@
 #include <cstring>
 #include <vector>
 
+#include "vm/diagnostics/crash/fault_handlers.h"
 #include "vm/natives/jni_entry.h"
-#include "vm/natives/misc/crash_report.h"
 #include "vm/natives/native_table.h"
 #include "vm/object/java_string.h"
 #include "vm/runtime/allocation.h"

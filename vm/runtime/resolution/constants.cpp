@@ -2,7 +2,6 @@
 
 #include "vm/runtime/access.h"
 #include "vm/runtime/exceptions.h"
-#include "vm/runtime/java_call.h"
 #include "vm/runtime/loader/class_loader.h"
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/method_handles.h"
@@ -15,35 +14,10 @@ namespace {
 
 using classfile::Tag;
 
-bool hasSecurityManager() {
-  const Class& system = *known(KnownClass::kSystem);
-  static const Field* const field = system.findField("security", "Ljava/lang/SecurityManager;");
-  return system.mirror()->getObject(field->offset) != nullptr;
-}
-
-/// Lets a security manager refuse the package of a class to the code that names it.
-Result<void> checkPackageAccess(Thread& thread, const Class& from, const Class& target) {
-  // The manager's own code names classes too.
-  static thread_local bool checking = false;
-  if (from.loader()->isBoot() || !hasSecurityManager() || checking) return {};
-  const Class* element = &target;
-  while (element->isArray()) element = element->component;
-  const HandleScope scope(thread);
-  const Handle<> domain = thread.handle(from.mirror()->getObject(offsets.Class_protectionDomain));
-  if (domain.isNull() || element->isPrimitive) return {};
-  Method& check = *known(KnownClass::kClassLoader)
-                       ->findMethod("checkPackageAccess", "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V");
-  const Argument arguments[] = {from.loader()->javaHandle(), element->mirrorHandle(), domain};
-  checking = true;
-  const bool allowed = callMethod(thread, check, arguments).ok();
-  checking = false;
-  return allowed ? Result<void>() : Thrown{};
-}
-
 Result<Class*> loadNamedClass(Thread& thread, Class& from, uint16_t index) {
   if (index == from.linkState->thisClassIndex) return &from;
   Class* type = SIPHON_TRY(loadClass(thread, *from.loader(), from.constants.className(index)));
-  SIPHON_TRY(checkPackageAccess(thread, from, *type));
+  SIPHON_TRY(checkPackageAccess(thread, from, *from.loader(), *type));
   SIPHON_TRY(checkClassAccess(thread, from, *type));
   return type;
 }

@@ -1,0 +1,104 @@
+#include "vm/diagnostics/crash/fault_handlers.h"
+
+#include <pthread.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <csetjmp>
+
+#include "vm/code/compiled_method.h"
+#include "vm/codegen/instruction_length.h"
+#include "vm/diagnostics/crash/crash_report.h"
+#include "vm/runtime/java_thread.h"
+#include "vm/thread/access_fault.h"
+#include "vm/thread/thread.h"
+
+namespace siphon {
+namespace {
+
+constexpr int kFaultSignals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT};
+
+/// Where a fault goes on, if it is one of those expected.
+struct Recovery {
+  sigjmp_buf resume;
+  bool anySignal;
+};
+constinit thread_local Recovery* recovery = nullptr;
+constinit struct sigaction hostHandlers[NSIG] = {};
+
+bool runRecovering(bool anySignal, FunctionRef<void()> action) {
+  Recovery point;
+  point.anySignal = anySignal;
+  // The handlers do not block their signal, so there is no mask to save.
+  if (sigsetjmp(point.resume, 0) != 0) {
+    recovery = nullptr;
+    return false;
+  }
+  recovery = &point;
+  action();
+  recovery = nullptr;
+  return true;
+}
+
+/// A program that embeds the VM may expect faults of its own.
+bool passToHost(int signal, siginfo_t* info, void* context) {
+  const struct sigaction& host = hostHandlers[signal];
+  if (host.sa_handler == SIG_DFL || host.sa_handler == SIG_IGN) return false;
+  if ((host.sa_flags & SA_SIGINFO) != 0) {
+    host.sa_sigaction(signal, info, context);
+  } else {
+    host.sa_handler(signal);
+  }
+  return true;
+}
+
+/// In compiled code, only an access of Unsafe can reach a mapping of a file.
+bool skipMappedAccess(const Fault& fault) {
+  if (fault.signal != SIGBUS || fault.info.si_code != BUS_ADRERR) return false;
+  if (CompiledMethod::containing(fault.pc()) == nullptr) return false;
+  fault.registers[REG_RIP] += static_cast<greg_t>(memoryInstructionLength(fault.pc()));
+  accessFaultIsPending = true;
+  Thread::current()->stackLimit = Thread::kPoisonedLimit;
+  return true;
+}
+
+void onFault(int signal, siginfo_t* info, void* context) {
+  if (recovery != nullptr && (recovery->anySignal || signal == SIGBUS)) siglongjmp(recovery->resume, 1);
+  const Fault fault{signal, *info, static_cast<ucontext_t*>(context)->uc_mcontext.gregs};
+  if (skipMappedAccess(fault)) return;
+  const Thread* thread = Thread::current();
+  const bool inVm = thread != nullptr && thread->state == ThreadState::kRunning;
+  if (inVm || !passToHost(signal, info, context)) reportAndAbort(fault);
+}
+
+/// The launcher makes its thread without a guard page. Native code that overflowed it would run on into the mapping
+/// below, which is often the stack of another thread.
+void guardOwnStack() {
+  pthread_attr_t attributes;
+  if (gettid() == getpid() || pthread_getattr_np(pthread_self(), &attributes) != 0) return;
+  void* end = nullptr;
+  size_t size = 0;
+  size_t guardSize = 0;
+  pthread_attr_getstack(&attributes, &end, &size);
+  pthread_attr_getguardsize(&attributes, &guardSize);
+  pthread_attr_destroy(&attributes);
+  if (guardSize == 0) mprotect(end, kPageSize, PROT_NONE);
+}
+
+}  // namespace
+
+void installFaultHandlers() {
+  static uint8_t firstThreadStack[kSignalStackSize];
+  useSignalStack(firstThreadStack);
+  guardOwnStack();
+  struct sigaction action{};
+  action.sa_sigaction = onFault;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
+  for (const int signal : kFaultSignals) sigaction(signal, &action, &hostHandlers[signal]);
+}
+
+bool runCatchingBusError(FunctionRef<void()> access) { return runRecovering(/*anySignal=*/false, access); }
+
+bool runCatchingFaults(FunctionRef<void()> action) { return runRecovering(/*anySignal=*/true, action); }
+
+}  // namespace siphon
