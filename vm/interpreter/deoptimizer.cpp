@@ -4,9 +4,11 @@
 
 #include "formats/classfile/bytecode.h"
 #include "vm/base/statistics.h"
+#include "vm/heap/heap.h"
+#include "vm/heap/reserve.h"
 #include "vm/interpreter/entries.h"
-#include "vm/runtime/allocation.h"
 #include "vm/runtime/compiler_interface.h"
+#include "vm/runtime/exceptions.h"
 #include "vm/thread/monitor.h"
 #include "vm/thread/physical_frame.h"
 
@@ -47,7 +49,7 @@ class Deoptimizer {
     bool madeObjects = makeVirtualObjects().ok();
     words.clear();
     if (!madeObjects) {
-      // Handlers cannot run without their objects, so the OutOfMemoryError passes all scopes by.
+      // Handlers cannot run without their objects, so the OutOfMemoryError passes all scopes by, as on HotSpot.
       releaseLocks();
       return imageOf(words, stubs.unwind, {});
     }
@@ -87,14 +89,22 @@ class Deoptimizer {
     return index < static_cast<uint64_t>(cache->length()) ? cache->at(static_cast<int32_t>(index)) : nullptr;
   }
 
+  /// The program believes that the object exists already, so a full heap is no reason to fail.
+  Object* allocate(const VirtualObject& object) {
+    Class& type = *object.type;
+    size_t bytes = type.isArray() ? Array::sizeFor(object.length, type.elementShift) : type.instanceSize;
+    Object* made = heapIsFull_ ? nullptr : Heap::allocate(thread_, type, bytes);
+    heapIsFull_ = made == nullptr;
+    if (heapIsFull_) made = allocateFromReserve(type, bytes);
+    if (made != nullptr && type.isArray()) made->set(Array::kLengthOffset, int32_t{object.length});
+    return made;
+  }
+
   Result<void> makeVirtualObjects() {
     for (const VirtualObject& object : state_.objects) {
-      Class& type = *object.type;
       Object* made = sharedBox(object);
-      if (made == nullptr) {
-        made = type.isArray() ? SIPHON_TRY(newArray(thread_, type, object.length))
-                              : SIPHON_TRY(newInstance(thread_, type));
-      }
+      if (made == nullptr) made = allocate(object);
+      if (made == nullptr) return throwOutOfMemory(thread_, Exhausted::kHeap);
       objects_.push_back(thread_.handle(made));
     }
     for (size_t i = 0; i < objects_.size(); i++) {
@@ -157,6 +167,7 @@ class Deoptimizer {
   const SafepointInfo& info_;
   FrameState state_;
   std::vector<Handle<>> objects_;
+  bool heapIsFull_ = false;
 };
 
 }  // namespace
