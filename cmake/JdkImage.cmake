@@ -2,13 +2,14 @@
 
 set(image_folder ${SIPHON_HOME}/lib/server)
 file(GLOB training_programs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/vm/image/training/*.java)
+set(training -DHOME=${SIPHON_HOME} -DSOURCES=${PROJECT_SOURCE_DIR}/vm/image/training
+             -DSCRATCH=${PROJECT_BINARY_DIR}/training -P ${CMAKE_CURRENT_LIST_DIR}/TrainImage.cmake)
 
 # Which classes the programs load hardly depends on the VM, so a new build of it does not repeat the training.
 add_custom_command(
   OUTPUT ${image_folder}/classlist
-  COMMAND ${CMAKE_COMMAND} -DHOME=${SIPHON_HOME} -DSOURCES=${PROJECT_SOURCE_DIR}/vm/image/training
-          -DSCRATCH=${PROJECT_BINARY_DIR}/training -P ${CMAKE_CURRENT_LIST_DIR}/MakeClassList.cmake
-  DEPENDS ${training_programs} ${CMAKE_CURRENT_LIST_DIR}/MakeClassList.cmake
+  COMMAND ${CMAKE_COMMAND} -DPRODUCT=classlist ${training}
+  DEPENDS ${training_programs} ${CMAKE_CURRENT_LIST_DIR}/TrainImage.cmake
   COMMENT "Running the training programs"
   VERBATIM)
 
@@ -19,6 +20,7 @@ add_custom_target(
   COMMAND ${clean_environment} ${SIPHON_HOME}/bin/java -Xshare:dump
   COMMAND ${clean_environment} ${SIPHON_HOME}/bin/javac -J-Xshare:dump
   COMMAND ${clean_environment} ${SIPHON_HOME}/bin/jar -J-Xshare:dump
+  COMMAND ${CMAKE_COMMAND} -DPRODUCT=code ${training}
   DEPENDS ${image_folder}/classlist
   COMMENT "Writing the JDK image"
   VERBATIM)

@@ -10,6 +10,7 @@
 #include "vm/base/flags.h"
 #include "vm/base/log.h"
 #include "vm/base/statistics.h"
+#include "vm/cache/cache.h"
 #include "vm/code/code_cache.h"
 #include "vm/diagnostics/management_agent.h"
 #include "vm/diagnostics/vm_reports.h"
@@ -76,6 +77,7 @@ void startMachinery() {
   reportOptions();
   if (flags.MaxFDLimit) raiseFileLimit();
   image::openClasses();
+  cache::open();
   generateInterpreter();
   if (flags.UseCompiler) jit::initialize();
   require(initializeNatives());

@@ -93,6 +93,13 @@ bool CodeRegistry::retire(CompiledMethod& code) {
   return retireLocked(code);
 }
 
+void CodeRegistry::retireAll(const Method& method) {
+  std::lock_guard lock(registry().mutex);
+  if (method.compiled != nullptr) retireLocked(*method.compiled);
+  const CodeByKey& loops = registry().osrCodeOfMethod;
+  while (loops.contains(keyOf(&method))) retireLocked(*loops.find(keyOf(&method))->second);
+}
+
 CompiledMethod* CodeRegistry::findOsr(const Method& method, int bci) {
   std::lock_guard lock(registry().mutex);
   for (auto [entry, end] = registry().osrCodeOfMethod.equal_range(keyOf(&method)); entry != end; ++entry) {

@@ -17,6 +17,8 @@ class CodeRegistry {
   static bool install(CompiledMethod& code, FunctionRef<bool()> stillValid);
   /// Sends new calls back to the interpreter. False if that had been done.
   static bool retire(CompiledMethod& code);
+  /// The same for the method's code and that of its loops.
+  static void retireAll(const Method& method);
   static CompiledMethod* findOsr(const Method& method, int bci);
   /// Retires all code that assumes `key` and marks it invalid. Returns whether there was any.
   static bool invalidate(uintptr_t key);

@@ -8,14 +8,12 @@ namespace siphon {
 
 CompiledMethod* CompiledMethod::create(const Parts& parts) {
   static_assert(sizeof(CompiledMethod) <= kCodeOffset);
-  std::span<const SafepointInfo> safepoints = parts.safepoints->infos();
-  std::span<const uint8_t> data = parts.safepoints->data();
   size_t dependencies = alignUp(size_t{kCodeOffset} + parts.codeSize, alignof(uintptr_t));
   size_t objects = dependencies + parts.dependencies.size_bytes();
   size_t infos = objects + parts.objectCount * sizeof(uint32_t);
-  size_t records = infos + safepoints.size_bytes();
+  size_t records = infos + parts.safepoints.size();
 
-  auto* code = static_cast<CompiledMethod*>(CodeCache::allocate(Kind::kCompiled, records + data.size()));
+  auto* code = static_cast<CompiledMethod*>(CodeCache::allocate(Kind::kCompiled, records + parts.safepointDataSize));
   if (code == nullptr) return nullptr;
   code->method = parts.method;
   code->osrBci = parts.osrBci;
@@ -29,11 +27,10 @@ CompiledMethod* CompiledMethod::create(const Parts& parts) {
   code->objectsOffset_ = objects;
   code->objectCount_ = parts.objectCount;
   code->safepointsOffset_ = infos;
-  code->safepointCount_ = safepoints.size();
+  code->safepointCount_ = parts.safepoints.size() / sizeof(SafepointInfo);
   code->dataOffset_ = records;
   std::copy(parts.dependencies.begin(), parts.dependencies.end(), code->at<uintptr_t>(dependencies));
-  std::copy(safepoints.begin(), safepoints.end(), code->at<SafepointInfo>(infos));
-  std::copy(data.begin(), data.end(), code->at<uint8_t>(records));
+  std::copy(parts.safepoints.begin(), parts.safepoints.end(), code->at<uint8_t>(infos));
   return code;
 }
 

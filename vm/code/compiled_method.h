@@ -31,13 +31,15 @@ class CompiledMethod : public CodeBlob {
     uint32_t frameSize;
     uint32_t stackNeeded;
     uint32_t codeSize;
-    const SafepointWriter* safepoints;
+    /// A SafepointInfo for each, in order.
+    Bytes safepoints;
+    size_t safepointDataSize;
     uint32_t objectCount;
     /// What it assumes; see CodeRegistry.
     std::span<const uintptr_t> dependencies;
   };
 
-  /// The caller writes the code and the object slots. Null if the cache is full.
+  /// The caller writes the code, the safepoints' data and the object slots. Null if the cache is full.
   static CompiledMethod* create(const Parts& parts);
   /// Null if `pc` is in no compiled method.
   static CompiledMethod* containing(const void* pc) {
@@ -49,7 +51,7 @@ class CompiledMethod : public CodeBlob {
   /// the stack. The first argument register points at its locals, one Value each, followed by its locked objects.
   uint8_t* code() const { return at<uint8_t>(kCodeOffset); }
   const SafepointInfo& safepointAt(const void* returnAddress) const;
-  const uint8_t* safepointData() const { return at<uint8_t>(dataOffset_); }
+  uint8_t* safepointData() const { return at<uint8_t>(dataOffset_); }
   std::span<const uintptr_t> dependencies() const { return {at<uintptr_t>(dependenciesOffset_), dependencyCount_}; }
 
   /// Objects that it refers to, and the holders of the unloadable units whose metadata it refers to. Each is an

@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "vm/base/number_stream.h"
+#include "vm/code/relocation.h"
 #include "vm/object/profile.h"
 
 // What a compiled frame holds at each place where it can be seen: the return address of a call or of a stub.
@@ -116,8 +118,12 @@ class SafepointWriter {
   /// In order of pcOffset.
   void add(const SafepointInfo& info) { infos_.push_back(info); }
 
-  std::span<const SafepointInfo> infos() const { return infos_; }
-  std::span<const uint8_t> data() const { return data_; }
+  Bytes infos() const {
+    return {reinterpret_cast<const uint8_t*>(infos_.data()), infos_.size() * sizeof(SafepointInfo)};
+  }
+  Bytes data() const { return out_.bytes; }
+  /// Where data() has addresses.
+  std::span<const Relocation> relocations() const { return relocations_; }
 
  private:
   struct Record {
@@ -125,10 +131,14 @@ class SafepointWriter {
     uint32_t size;
   };
 
+  void address(const void* metadata);
+  void value(const ValueLocation& location);
+  void values(std::span<const ValueLocation> locations);
   uint32_t share(size_t start);
 
   std::vector<SafepointInfo> infos_;
-  std::vector<uint8_t> data_{0};  // Offset 0 means none, and reads as no roots.
+  NumberWriter out_{{0}};  // Offset 0 means none, and reads as no roots.
+  std::vector<Relocation> relocations_;
   /// By hash. A collision only loses the chance to share.
   std::vector<Record> recent_ = std::vector<Record>(512);
 };

@@ -27,14 +27,6 @@ x86::Mem metadataField(Gpr address, size_t offset) {
   return x86::dword_ptr(reg64(address), static_cast<int32_t>(offset));
 }
 
-/// Sign-extended, as a 32-bit instruction wants its immediate.
-asmjit::Imm addressImmediate(const void* address) { return static_cast<int32_t>(compactAddress(address)); }
-
-asmjit::Operand operandOf(ClassOperand type) {
-  if (type.constant != nullptr) return addressImmediate(type.constant);
-  return reg32(type.gpr);
-}
-
 x86::Mem lockStackSize() { return threadField(offsetof(Thread, lockStack.size), 4); }
 
 /// The entry `distance` after the one whose index is in the scratch register.
@@ -63,17 +55,42 @@ void MacroAssembler::copyTo(uint8_t* destination) {
   SIPHON_CHECK(!holder_.hasUnresolvedLinks());
   SIPHON_CHECK(holder_.relocateToBase(reinterpret_cast<uintptr_t>(destination)) == asmjit::kErrorOk);
   std::memcpy(destination, bufferData(), size());
-  for (auto [end, stub] : stubReferences_) {
-    auto displacement = static_cast<int32_t>(static_cast<const uint8_t*>(stub) - (destination + end));
-    std::memcpy(destination + end - sizeof displacement, &displacement, sizeof displacement);
-  }
+  for (const Relocation& relocation : relocations_) relocation.applyTo(destination);
+}
+
+Bytes MacroAssembler::bytes() const {
+  SIPHON_CHECK(!holder_.hasUnresolvedLinks() && !holder_.hasRelocEntries());
+  return {bufferData(), size()};
+}
+
+void MacroAssembler::relocate(Relocation::Kind kind, const void* target, uint32_t bytesAfter) {
+  Relocation& relocation = relocations_.emplace_back(Relocation{kind, 0, target});
+  relocation.offset = size() - bytesAfter - relocation.width();
+}
+
+// Each placeholder is too large for a shorter form of its instruction.
+
+void MacroAssembler::emitWith(asmjit::InstId instruction, const asmjit::Operand& first, const void* target,
+                              Relocation::Kind kind) {
+  emit(instruction, first, asmjit::Imm(INT32_MAX));
+  relocate(kind, target);
+}
+
+void MacroAssembler::emitWith(asmjit::InstId instruction, const asmjit::Operand& first, ClassOperand type) {
+  if (type.constant != nullptr) return emitWith(instruction, first, type.constant);
+  emit(instruction, first, reg32(type.gpr));
+}
+
+void MacroAssembler::moveFunction(Gpr result, const void* function) {
+  mov(reg64(result), INT64_MAX);
+  relocate(Relocation::Kind::kFunction, function);
 }
 
 void MacroAssembler::referToStub(uint8_t opcode, const void* stub) {
   SIPHON_ASSERT(stub != nullptr);
   const uint8_t instruction[] = {opcode, 0, 0, 0, 0};
   embed(instruction, sizeof instruction);
-  stubReferences_.push_back({static_cast<uint32_t>(size()), stub});
+  relocate(Relocation::Kind::kStubDisplacement, stub);
 }
 
 void MacroAssembler::callStub(const void* stub) { referToStub(kCallOpcode, stub); }
@@ -81,7 +98,7 @@ void MacroAssembler::callStub(const void* stub) { referToStub(kCallOpcode, stub)
 void MacroAssembler::jumpToStub(const void* stub) { referToStub(kJumpOpcode, stub); }
 
 void MacroAssembler::callC(const void* function) {
-  moveImmediate(Gpr::kRax, reinterpret_cast<uintptr_t>(function));
+  moveFunction(Gpr::kRax, function);
   call(x86::rax);
 }
 
@@ -105,20 +122,20 @@ void MacroAssembler::storeReference(const x86::Mem& slot, Gpr value) {
 void MacroAssembler::markCard(const x86::Mem& slot) {
   lea(kScratch, slot);
   shr(kScratch, barrier::kCardShift);
-  mov(x86::byte_ptr(kScratch, static_cast<int32_t>(compactAddress(barrier::cardTable))), barrier::kDirtyCard);
+  mov(x86::byte_ptr(kScratch, INT32_MAX), barrier::kDirtyCard);
+  relocate(Relocation::Kind::kCardTable, nullptr, 1);
 }
 
 void MacroAssembler::jumpUnlessSubtype(Gpr sub, ClassOperand super, Label no) {
   constexpr int32_t kDisplay = offsetof(Class, display);
   if (super.constant != nullptr && super.constant->depth != Class::kSecondary) {
-    cmp(metadataField(sub, kDisplay + super.constant->depth * sizeof(Compact<Class>)),
-        addressImmediate(super.constant));
+    emitWith(x86::Inst::kIdCmp, metadataField(sub, kDisplay + super.constant->depth * sizeof(Compact<Class>)), super);
     jne(no);
     return;
   }
   Label yes = newLabel();
   if (super.constant != nullptr) {
-    mov(kScratch32, static_cast<int32_t>(super.constant->hash));
+    emitWith(x86::Inst::kIdMov, kScratch32, super.constant, Relocation::Kind::kClassHash);
   } else {
     // A secondary type looks at the word after the display, which is no class.
     static_assert(offsetof(Class, secondarySupers) == kDisplay + sizeof(Class::display));
@@ -134,7 +151,7 @@ void MacroAssembler::jumpUnlessSubtype(Gpr sub, ClassOperand super, Label no) {
   bind(probe);
   and_(kScratch32, metadataField(sub, offsetof(Class, secondaryMask)));
   add(kScratch32, table);
-  emit(x86::Inst::kIdCmp, x86::dword_ptr(kScratch), operandOf(super));
+  emitWith(x86::Inst::kIdCmp, x86::dword_ptr(kScratch), super);
   short_().je(yes);
   cmp(x86::dword_ptr(kScratch), 0);
   je(no);
@@ -155,7 +172,7 @@ void MacroAssembler::claimWords(Gpr result, ClassOperand type, uint32_t words, L
   cmp(kScratch32, threadField(offsetof(Thread, allocation.end), 4));
   ja(slow);
   mov(top, kScratch32);
-  emit(x86::Inst::kIdMov, objectField(result, Object::kClassOffset, 4), operandOf(type));
+  emitWith(x86::Inst::kIdMov, objectField(result, Object::kClassOffset, 4), type);
 }
 
 void MacroAssembler::allocateInstance(Gpr result, ClassOperand type, Label slow) {
@@ -227,9 +244,9 @@ void MacroAssembler::selectVirtual(uint32_t vtableIndex) {
 
 void MacroAssembler::selectInterface(const CallTarget& target, Label miss) {
   loadClass(kSecondScratchRegister, kArgumentRegisters[0]);
-  mov(reg32(kMethodRegister), addressImmediate(&target));
+  emitWith(x86::Inst::kIdMov, reg32(kMethodRegister), &target);
   mov(kScratch32, metadataField(kSecondScratchRegister, offsetof(Class, interfaceCacheMask)));
-  and_(kScratch32, static_cast<int32_t>(target.index));
+  emitWith(x86::Inst::kIdAnd, kScratch32, &target, Relocation::Kind::kInterfaceHash);
   add(kScratch32, metadataField(kSecondScratchRegister, offsetof(Class, interfaceCache)));
   cmp(metadataField(kScratchRegister, offsetof(InterfaceCacheEntry, key)), reg32(kMethodRegister));
   jne(miss);

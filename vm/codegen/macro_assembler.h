@@ -5,7 +5,9 @@
 #include <cstdint>
 #include <vector>
 
+#include "vm/base/checksum.h"
 #include "vm/code/calling_convention.h"
+#include "vm/code/relocation.h"
 #include "vm/object/class.h"
 #include "vm/thread/thread.h"
 
@@ -51,12 +53,24 @@ class MacroAssembler : public x86::Assembler {
   size_t offsetOf(Label label) const;
   /// Writes the finished code to its place in the code cache.
   void copyTo(uint8_t* destination);
+  /// The finished code, which can run at any 64-byte boundary once its relocations are applied.
+  Bytes bytes() const;
+  std::span<const Relocation> relocations() const { return relocations_; }
+
+  // Addresses differ from run to run, so code gets them only through these, which note a relocation.
+
+  /// Emits an instruction whose last operand is the 32 bits that `kind` takes from `target`.
+  void emitWith(asmjit::InstId instruction, const asmjit::Operand& first, const void* target,
+                Relocation::Kind kind = Relocation::Kind::kMetadata);
+  void emitWith(asmjit::InstId instruction, const asmjit::Operand& first, ClassOperand type);
+  void moveFunction(Gpr result, const void* function);
 
   /// To an address in the code cache, with a 32-bit displacement.
   void callStub(const void* stub);
   void jumpToStub(const void* stub);
   /// To a C function anywhere; uses rax.
   void callC(const void* function);
+
   /// The shortest move that leaves the flags alone.
   void moveImmediate(Gpr result, uint64_t value);
 
@@ -96,18 +110,14 @@ class MacroAssembler : public x86::Assembler {
   void jumpIfPollNeeded(Label slow);
 
  private:
-  /// A 32-bit displacement that ends at `end`, to be filled in once the code has its place.
-  struct StubReference {
-    uint32_t end;
-    const void* stub;
-  };
-
+  /// The last instruction holds it, with `bytesAfter` more of its own.
+  void relocate(Relocation::Kind kind, const void* target, uint32_t bytesAfter = 0);
   void referToStub(uint8_t opcode, const void* stub);
   /// Takes `words` from the thread's buffer or, if that is 0, as many as the scratch register says.
   void claimWords(Gpr result, ClassOperand type, uint32_t words, Label slow);
 
   asmjit::CodeHolder holder_;
-  std::vector<StubReference> stubReferences_;
+  std::vector<Relocation> relocations_;
 };
 
 }  // namespace siphon

@@ -1,13 +1,12 @@
 #include "vm/jit/compilation.h"
 
 #include <cstdio>
-#include <cstring>
+#include <memory>
 
 #include "vm/base/flags.h"
 #include "vm/base/statistics.h"
-#include "vm/code/code_registry.h"
 #include "vm/jit/builder/builder.h"
-#include "vm/jit/machine_code.h"
+#include "vm/jit/cached/recorder.h"
 #include "vm/jit/passes/passes.h"
 #include "vm/jit/queries.h"
 #include "vm/jit/x64/lower.h"
@@ -46,14 +45,14 @@ constexpr Pass kPipeline[] = {
 
 class Compilation {
  public:
-  Compilation(Thread& thread, const Request& request, uint32_t id)
-      : thread_(thread), request_(request), id_(id), handles_(thread), queries_(thread), graph_(queries_) {}
+  Compilation(Thread& thread, const Request& request)
+      : thread_(thread), request_(request), handles_(thread), queries_(thread, recorder_.get()), graph_(queries_) {}
+  Compilation(const Compilation&) = delete;
+  ~Compilation() { statistics.compileNanos += monotonicNanos() - startNanos_; }
 
   Outcome run() {
-    if (const char* obstacle = buildGraph(graph_, request_)) {
-      report(fmt::format("declined: {}", obstacle));
-      return Outcome::kDeclined;
-    }
+    if (id_ > flags.CompileLimit) return Outcome::kDeclined;
+    if (const char* obstacle = buildGraph(graph_, request_)) return decline(request_, id_, obstacle);
     inspect("build");
     for (const Pass& pass : kPipeline) {
       if (pass.isOptional && isDisabled(pass.name)) continue;
@@ -65,68 +64,45 @@ class Compilation {
     thread_.leaveRunning(ThreadState::kBlocked);
     generateCode(graph_, request_, [&](const MachineCode& code) {
       thread_.resumeRunning();
-      outcome = install(code);
+      outcome = installAndRecord(code);
     });
     return outcome;
   }
 
  private:
-  std::string title() const {
-    return request_.method->qualifiedName() + (request_.isOsr() ? fmt::format(" @ {}", request_.osrBci) : "");
-  }
-
-  void report(std::string_view what) const {
-    if (!flags.PrintCompilation) return;
-    fmt::print("{:7} {:5} {} {}\n", statistics.uptimeNanos() / kNanosPerMilli, id_, title(), what);
-    std::fflush(stdout);
-  }
-
   void inspect(std::string_view pass) {
     if (anyListed(flags.PrintIR, [=](std::string_view name) { return name == pass || name == "all"; })) {
-      fmt::print("{} after {}:\n{}\n", title(), pass, printGraph(graph_));
+      fmt::print("{} after {}:\n{}\n", request_.title(), pass, printGraph(graph_));
       std::fflush(stdout);
     }
     if (!flags.VerifyIR) return;
     if (std::string fault = verifyGraph(graph_); !fault.empty()) {
-      fatal("{} after {}: {}\n{}", title(), pass, fault, printGraph(graph_));
+      fatal("{} after {}: {}\n{}", request_.title(), pass, fault, printGraph(graph_));
     }
   }
 
-  Outcome install(const MachineCode& machine) {
-    for (uint32_t holder : queries_.unitHolders()) machine.objects.slotOf(holder);
-    Vector<ObjectSlots::Slot>& slots = machine.objects.slots;
-    uint32_t size = machine.size;
-    for (ObjectSlots::Slot& slot : slots) {
-      if (slot.codeOffset == ObjectSlots::kAfterCode) slot.codeOffset = std::exchange(size, size + sizeof(Ref));
+  Outcome installAndRecord(const MachineCode& code) {
+    std::vector<uint8_t> record = recorder_ ? recorder_->finish(request_, code) : std::vector<uint8_t>();
+    Outcome outcome = install(queries_, request_, id_, code, fmt::format("{} nodes", graph_.nodeCount()));
+    if (outcome == Outcome::kInstalled && !record.empty()) {
+      cache::add(keyOf(*request_.method, request_.osrBci), std::move(record), monotonicNanos() - startNanos_);
     }
-    Vector<uintptr_t> dependencies = queries_.dependencyKeys();
-    CompiledMethod* code = CompiledMethod::create({request_.method, request_.osrBci, request_.osrLockCount, id_,
-                                                   machine.frameSize, machine.stackNeeded, size, &machine.safepoints,
-                                                   static_cast<uint32_t>(slots.size()), dependencies});
-    if (code == nullptr) return Outcome::kNoRoom;
-    machine.copyTo(code->code());
-    for (uint32_t i = 0; i < slots.size(); i++) {
-      code->placeObjectSlot(i, slots[i].codeOffset);
-      Ref object = Ref::to(queries_.objectAt(slots[i].object));
-      std::memcpy(code->objectSlot(i), &object, sizeof(object));
-    }
-    if (!CodeRegistry::install(*code, [this] { return queries_.assumptionsHold(); })) return Outcome::kOutdated;
-    if (flags.WritePerfMap) CodeCache::describe(code->code(), size, title());
-    report(fmt::format("({} nodes, {} bytes)", graph_.nodeCount(), size));
-    return Outcome::kInstalled;
+    return outcome;
   }
 
   Thread& thread_;
   const Request& request_;
-  uint32_t id_;
+  uint32_t id_ = nextCompilationId();
+  int64_t startNanos_ = monotonicNanos();
   Arena arena_;
   HandleScope handles_;
+  std::unique_ptr<Recorder> recorder_ = cache::isRecording() ? std::make_unique<Recorder>() : nullptr;
   Queries queries_;
   Graph graph_;
 };
 
 }  // namespace
 
-Outcome compile(Thread& thread, const Request& request, uint32_t id) { return Compilation(thread, request, id).run(); }
+Outcome compile(Thread& thread, const Request& request) { return Compilation(thread, request).run(); }
 
 }  // namespace siphon::jit

@@ -1,16 +1,12 @@
 #include "vm/jit/compile_queue.h"
 
-#include <fmt/core.h>
-#include <pthread.h>
-
 #include <algorithm>
 #include <vector>
 
 #include "vm/base/crash_notes.h"
+#include "vm/base/background_thread.h"
 #include "vm/base/flags.h"
-#include "vm/base/last_compilation.h"
 #include "vm/base/machine.h"
-#include "vm/base/statistics.h"
 #include "vm/jit/compilation.h"
 #include "vm/object/class.h"
 #include "vm/thread/vm_mutex.h"
@@ -46,15 +42,8 @@ class CompileQueue {
   };
 
   bool startThread() {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, kCompilerStackSize);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_t id{};
     auto run = [](void* queue) -> void* { static_cast<CompileQueue*>(queue)->work(); };
-    bool started = pthread_create(&id, &attributes, run, this) == 0;
-    pthread_attr_destroy(&attributes);
-    return started;
+    return startBackgroundThread(run, this, kCompilerStackSize);
   }
 
   [[noreturn]] void work() {
@@ -82,22 +71,9 @@ class CompileQueue {
   }
 
   void perform(Thread& thread, const Request& request) {
-    uint32_t id = ++lastId_;
-    int64_t start = monotonicNanos();
     methodBeingCompiled = request.method;
-    Outcome outcome = id <= flags.CompileLimit ? compile(thread, request, id) : Outcome::kDeclined;
+    Outcome outcome = compile(thread, request);
     methodBeingCompiled = nullptr;
-    statistics.compileNanos += monotonicNanos() - start;
-    const Method& method = *request.method;
-    LastCompilation::Record record{fmt::format("{} {}", method.holder->name, method.name()), method.codeLength,
-                                   request.isOsr() ? LastCompilation::Type::kOsr : LastCompilation::Type::kStandard};
-    if (outcome == Outcome::kInstalled) {
-      (request.isOsr() ? statistics.osrCompilations : statistics.compilations)++;
-      lastCompiled.set(std::move(record));
-    } else if (outcome == Outcome::kDeclined) {
-      statistics.declinedCompilations++;
-      lastDeclined.set(std::move(record));
-    }
     MethodNotes& notes = notesOf(*request.method);
     notes.heat = 0;
     notes.isDeclined[request.isOsr()] = outcome == Outcome::kDeclined;
@@ -111,7 +87,6 @@ class CompileQueue {
   std::vector<Task> tasks_;
   int threads_ = 0;
   int maxThreads_ = std::clamp(activeProcessorCount() / 2, 1, kMaxCompilerThreads);
-  std::atomic<uint32_t> lastId_ = 0;
 };
 
 }  // namespace

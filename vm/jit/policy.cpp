@@ -7,6 +7,7 @@
 #include "vm/base/flags.h"
 #include "vm/base/statistics.h"
 #include "vm/code/code_registry.h"
+#include "vm/jit/cached/adoption.h"
 #include "vm/jit/compile_queue.h"
 #include "vm/jit/jit.h"
 #include "vm/jit/x64/lower.h"
@@ -27,10 +28,27 @@ constexpr uint32_t kRecompilationsWithSpeculation = 10;
 /// How soon the interpreter asks again while a method waits for the compiler.
 constexpr int32_t kCountdownWhileQueued = 4096;
 
+/// A method with code in the application's cache was hot in an earlier run. One with code in the JDK's may never be, so
+/// it is interpreted for about as long as it takes to install that.
+constexpr int32_t kCallsBeforeUsingImage = 24;
+
 constexpr const char* kTrapNames[] = {"none",      "unreached", "exception", "class check",
                                       "intrinsic", "predicate", "stress"};
 
-int32_t fullCountdown() { return static_cast<int32_t>(flags.CompileThreshold) * MethodProfile::kCallWeight; }
+/// Interprets the method for `spell` more, out of what is left of its first countdown. False if nothing is.
+bool defer(Method& method, int32_t spell) {
+  std::atomic<int32_t>& deferred = notesOf(method).deferredCountdown;
+  int32_t left = deferred;
+  if (left <= 0) return false;
+  method.profile->countdown = std::min(spell, left);
+  deferred = left - std::min(spell, left);
+  return true;
+}
+
+/// Cached code that does not fit yet is tried again each time that the method has run twice as much.
+bool waitsForCachedCode(Method& method) {
+  return defer(method, std::max(fullCountdown() - notesOf(method).deferredCountdown, MethodProfile::kCallWeight));
+}
 
 bool isExcluded(const Method& method) {
   if (flags.CompileOnly.empty()) return false;
@@ -41,6 +59,7 @@ bool isExcluded(const Method& method) {
 void retire(CompiledMethod& code) {
   if (!CodeRegistry::retire(code)) return;
   notesOf(*code.method).recompilations++;
+  notesOf(*code.method).deferredCountdown = 0;
   // A short spell in the interpreter completes the profile.
   code.method->profile->countdown = flags.CompileAtFirstCall ? -1 : fullCountdown() / 8;
 }
@@ -49,12 +68,18 @@ class Policy final : public CompilerInterface {
  public:
   void firstCall(Thread& thread, Method& method) override {
     method.profile->countdown = fullCountdown();
-    if (flags.CompileAtFirstCall) request(thread, {&method});
+    cache::Layer layer = layerWithCodeFor(method);
+    if (layer == cache::Layer::kApplication && adoptCachedCode(thread, {&method})) return;
+    if (flags.CompileAtFirstCall) return request(thread, {&method});
+    if (layer == cache::Layer::kNone) return;
+    notesOf(method).deferredCountdown = fullCountdown();
+    defer(method, (layer == cache::Layer::kJdk ? kCallsBeforeUsingImage : 1) * MethodProfile::kCallWeight);
   }
 
   void methodIsHot(Thread& thread, Method& method) override {
     method.profile->countdown = std::min(kCountdownWhileQueued, fullCountdown());
-    if (method.compiled == nullptr) request(thread, {&method});
+    if (method.compiled != nullptr || adoptCachedCode(thread, {&method})) return;
+    if (!waitsForCachedCode(method)) request(thread, {&method});
   }
 
   CompiledMethod* loopIsHot(Thread& thread, const InterpreterFrame& frame) override {
@@ -64,12 +89,15 @@ class Policy final : public CompilerInterface {
     bool isCalledOften = method.profile->calls > kCallsToCompileWhole;
     bool hasWaited = method.compiled != nullptr || notesOf(method).heat > kHeatToCompileLoop;
     method.profile->countdown = std::min(kCountdownWhileQueued, fullCountdown());
-    if (isCalledOften && method.compiled == nullptr) request(thread, {&method});
+    if (method.compiled == nullptr) adoptCachedCode(thread, {&method});
+    bool isHot = !waitsForCachedCode(method);
+    if (isHot && isCalledOften && method.compiled == nullptr) request(thread, {&method});
     if (!flags.UseOnStackReplacement || frame.slotCount() != method.maxLocals) return nullptr;
 
     CompiledMethod* code = CodeRegistry::findOsr(method, frame.bci());
-    if (code == nullptr && (!isCalledOften || hasWaited)) {
-      request(thread, {&method, frame.bci(), lockCount});
+    if (code == nullptr) {
+      Request loop{&method, frame.bci(), lockCount};
+      if (!adoptCachedCode(thread, loop) && isHot && (!isCalledOften || hasWaited)) request(thread, loop);
       code = CodeRegistry::findOsr(method, frame.bci());
     }
     return code != nullptr && code->osrLockCount == lockCount ? code : nullptr;
@@ -108,6 +136,8 @@ class Policy final : public CompilerInterface {
 constinit Policy policy;
 
 }  // namespace
+
+int32_t fullCountdown() { return static_cast<int32_t>(flags.CompileThreshold) * MethodProfile::kCallWeight; }
 
 void noteSlowPath(CompiledMethod& code) {
   uint32_t allowance = kTrapsBeforeRecompiling << std::min(notesOf(*code.method).recompilations.load(), kMaxDoublings);

@@ -4,6 +4,9 @@
 
 namespace siphon::jit {
 
+/// The countdown of a method that has not run yet.
+int32_t fullCountdown();
+
 /// The code has gone a slow way that compiling it again would avoid. Enough of those retire it.
 void noteSlowPath(CompiledMethod& code);
 

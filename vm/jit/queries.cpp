@@ -2,8 +2,12 @@
 
 #include <algorithm>
 
+#include "vm/jit/cached/recorder.h"
 #include "vm/object/mirror.h"
 #include "vm/runtime/loader/class_loading.h"
+#include "vm/runtime/method_handles.h"
+#include "vm/runtime/resolution.h"
+#include "vm/runtime/resolution/known_links.h"
 #include "vm/thread/monitor.h"
 
 namespace siphon::jit {
@@ -14,62 +18,163 @@ bool isStandardStream(const Field& field) {
   return field.holder == known(KnownClass::kSystem) && field.descriptor().ends_with("Stream;");
 }
 
+size_t positionIn(std::vector<Handle<>>& list, Object* object, Thread& thread) {
+  auto found = std::find_if(list.begin(), list.end(), [=](Handle<> held) { return held.get() == object; });
+  if (found == list.end()) found = list.insert(found, thread.handle(object));
+  return found - list.begin();
+}
+
 }  // namespace
 
+uint32_t Queries::number(Object* object) { return object != nullptr ? positionIn(objects_, object, thread_) + 1 : 0; }
+
+Answer Queries::answer(BasicType type, Value value) {
+  if (type != BasicType::kReference) return {value.bits, nullptr};
+  return {number(value.asObject()), value.asObject()};
+}
+
 uint32_t Queries::indexOf(Object* object) {
-  auto found = std::find_if(objects_.begin(), objects_.end(), [=](Handle<> held) { return held.get() == object; });
-  if (found != objects_.end()) return found - objects_.begin() + 1;
-  objects_.push_back(thread_.handle(object));
-  return objects_.size();
+  uint32_t index = number(object);
+  if (recorder_ != nullptr) recorder_->use({index, object});
+  return index;
 }
 
-void Queries::keepAlive(const Class& type) {
-  if (type.isUnloadable) addOnce(unitHolders_, indexOf(type.unit->holder->get()));
+void Queries::use(const Class& type) {
+  if (type.isUnloadable) positionIn(unitHolders_, type.unit->holder->get(), thread_);
+  if (recorder_ != nullptr) recorder_->use(type);
 }
 
-RefType Queries::declaredType(const Class& context, std::string_view descriptor) const {
+void Queries::use(const Method& method) {
+  use(*method.holder);
+  if (recorder_ != nullptr) recorder_->use(method);
+}
+
+void Queries::parse(Method& method) {
+  use(method);
+  if (recorder_ != nullptr) recorder_->parsed(method);
+}
+
+void Queries::followReceivers() {
+  if (recorder_ != nullptr) recorder_->followedReceivers();
+}
+
+std::vector<uint32_t> Queries::unitHolders() {
+  std::vector<uint32_t> indices;
+  for (Handle<> holder : unitHolders_) indices.push_back(number(holder.get()));
+  return indices;
+}
+
+bool Queries::isLinked(const Class& type) {
+  if (type.state == ClassState::kLoaded) return false;
+  if (recorder_ != nullptr) recorder_->state(Step::kLinked, type);
+  return true;
+}
+
+bool Queries::isInitialized(const Class& type) {
+  if (!type.isInitialized()) return false;
+  if (recorder_ != nullptr) recorder_->state(Step::kInitialized, type);
+  return true;
+}
+
+bool Queries::isLinked(Method& method, int bci) {
+  if (!method.profile->isLinked(bci)) return false;
+  if (recorder_ != nullptr && recorder_->isNewSite(method, bci)) {
+    auto [type, value] = valueOfSite(method, bci);
+    recorder_->site(method, bci, answer(type, value));
+  }
+  return true;
+}
+
+Class* Queries::resolvedClass(const Class& from, uint16_t index) {
+  Class* type = resolvedClassOrNull(from, index);
+  if (type != nullptr && recorder_ != nullptr) recorder_->classConstant(from, index, *type);
+  return type;
+}
+
+RefType Queries::declaredType(const Class& context, std::string_view descriptor) {
   size_t dimensions = descriptor.find_first_not_of('[');
   std::string_view element = descriptor.substr(dimensions);
   Class* type = &primitiveClass(
       classfile::basicTypeOf(element) == BasicType::kReference ? BasicType::kVoid : classfile::basicTypeOf(element));
+  bool isSameToAll = true;
   if (element.front() == 'L') {
     std::string_view name = classfile::classNameOf(element);
-    type = findLoadedClass(name.starts_with("java/lang/") ? bootLoader() : *context.loader(), name);
+    isSameToAll = name.starts_with("java/lang/");
+    type = findLoadedClass(isSameToAll ? bootLoader() : *context.loader(), name);
     // The verifier lets any reference pass for an interface.
     if (type == nullptr || type->isInterface()) return {};
   }
   for (; dimensions > 0 && type != nullptr; dimensions--) type = type->arrayClass;
-  return type != nullptr ? RefType::instanceOf(*type) : RefType{};
+  if (type == nullptr) return {};
+  if (recorder_ != nullptr) recorder_->name(isSameToAll ? *type : context, *type);
+  return RefType::instanceOf(*type);
 }
 
-std::optional<Value> Queries::constantValue(const Object& object, const Field& field) {
+std::optional<Value> Queries::constantValue(Object* object, const Field& field) {
   // Code behind a check that always fails can ask for the field of any object.
-  if (field.isStatic() ? &object != field.holder->mirror() : !isInstance(&object, *field.holder)) return std::nullopt;
+  if (field.isStatic() ? object != field.holder->mirror() : !isInstance(object, *field.holder)) return std::nullopt;
   bool isFinal = field.isFinal() && (field.isStatic() ? field.holder->isInitialized() && !isStandardStream(field)
                                                       : field.holder->hasTrustedFinals);
   if (!isFinal && !field.isStable) return std::nullopt;
-  Value value = object.getValue(field.offset, field.type);
+  Value value = object->getValue(field.offset, field.type);
   if (!isFinal && value.bits == 0) return std::nullopt;
+  if (recorder_ != nullptr) {
+    uint32_t index = indexOf(object);
+    recorder_->field(index, field, answer(field.type, value));
+  }
   return value;
+}
+
+std::optional<Value> Queries::stableElement(Array* array, int64_t index) {
+  if (index < 0 || index >= array->length()) return std::nullopt;
+  const Class& type = *array->type();
+  Value value = array->getValue(Array::kDataOffset + (index << type.elementShift), type.elementType);
+  if (value.bits == 0) return std::nullopt;
+  if (recorder_ != nullptr) recorder_->element(number(array), index, answer(type.elementType, value));
+  return value;
+}
+
+Method* Queries::entryOfHandle(Object* methodHandle) {
+  Method* entry = lambdaFormEntry(methodHandle);
+  if (recorder_ != nullptr) recorder_->handleEntry(number(methodHandle), *entry);
+  return entry;
+}
+
+const CallTarget& Queries::targetOfMember(Object* memberName) {
+  const CallTarget& target = *targetOfMemberName(memberName);
+  if (recorder_ != nullptr) recorder_->memberTarget(number(memberName), target);
+  return target;
+}
+
+bool Queries::isAvailable(bool (*probe)()) {
+  if (!probe()) return false;
+  if (recorder_ != nullptr) recorder_->available(probe);
+  return true;
 }
 
 bool Queries::assumeNotOverridden(const Method& method) {
   if (method.isOverridden) return false;
-  addOnce(notOverridden_, &method);
+  if (std::find(notOverridden_.begin(), notOverridden_.end(), &method) != notOverridden_.end()) return true;
+  notOverridden_.push_back(&method);
+  if (recorder_ != nullptr) recorder_->notOverridden(method);
   return true;
 }
 
 Object* Queries::assumeCallSiteTarget(Object* callSite) {
   Object* target = callSite->getObject(offsets.CallSite_target);
-  if (target != nullptr)
-    callSiteTargets_.push_back({indexOf(callSite), indexOf(target), identityHash(thread_, callSite)});
+  if (target == nullptr) return nullptr;
+  CallSiteTarget site{number(callSite), number(target), identityHash(thread_, callSite)};
+  callSiteTargets_.push_back(site);
+  if (recorder_ != nullptr) recorder_->callSiteTarget(site.callSite, {site.target, target});
   return target;
 }
 
-Vector<uintptr_t> Queries::dependencyKeys() const {
-  Vector<uintptr_t> keys;
+std::vector<uintptr_t> Queries::dependencyKeys() const {
+  std::vector<uintptr_t> keys;
   for (const Method* method : notOverridden_) keys.push_back(reinterpret_cast<uintptr_t>(method));
-  for (const CallSiteTarget& site : callSiteTargets_) addOnce<uintptr_t>(keys, site.hash);
+  for (const CallSiteTarget& site : callSiteTargets_) {
+    if (std::find(keys.begin(), keys.end(), site.hash) == keys.end()) keys.push_back(site.hash);
+  }
   return keys;
 }
 

@@ -6,6 +6,8 @@
 
 namespace siphon::jit {
 
+std::string Request::title() const { return method->qualifiedName() + (isOsr() ? " @ " + std::to_string(osrBci) : ""); }
+
 bool anyListed(std::string_view list, FunctionRef<bool(std::string_view)> matches) {
   while (!list.empty()) {
     size_t end = std::min(list.find(','), list.size());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "vm/code/compiled_method.h"
@@ -16,6 +17,8 @@ struct Request {
   bool speculates = true;
 
   bool isOsr() const { return osrBci != CompiledMethod::kNotOsr; }
+  /// For logs.
+  std::string title() const;
 };
 
 /// Whether `matches` holds for one of the texts in a flag's list, which has commas between them.

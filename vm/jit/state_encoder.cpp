@@ -4,13 +4,6 @@
 
 namespace siphon::jit {
 
-uint32_t ObjectSlots::slotOf(uint32_t object) {
-  auto found = std::find_if(slots.begin(), slots.end(), [=](const Slot& slot) { return slot.object == object; });
-  if (found != slots.end()) return found - slots.begin();
-  slots.push_back({object, kAfterCode});
-  return slots.size() - 1;
-}
-
 SafepointInfo StateEncoder::encode(const Node* node) {
   node_ = node;
   SafepointInfo info{};

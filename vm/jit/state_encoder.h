@@ -2,26 +2,10 @@
 
 #include <vector>
 
+#include "vm/jit/machine_code.h"
 #include "vm/jit/regalloc/allocation.h"
 
 namespace siphon::jit {
-
-/// The places in the code that hold constant objects, by their index in Queries.
-class ObjectSlots {
- public:
-  static constexpr uint32_t kAfterCode = UINT32_MAX;
-
-  struct Slot {
-    uint32_t object;
-    uint32_t codeOffset;
-  };
-
-  void addImmediate(uint32_t object, uint32_t codeOffset) { slots.push_back({object, codeOffset}); }
-  /// The number of some slot that holds the object; a new one is kAfterCode.
-  uint32_t slotOf(uint32_t object);
-
-  Vector<Slot> slots;
-};
 
 /// Writes down, for the runtime, where a node's frame state and the live references are.
 class StateEncoder {

@@ -20,16 +20,12 @@ T* ensureAllocated(Compact<T>& slot, const Method& method, size_t bytes) {
   return Compact<T>::fromAddress(address);
 }
 
-void forgetIfDead(uint32_t& seen) {
-  if (seen <= SeenClasses::kMany) return;
-  const Class* type = Compact<Class>::fromAddress(seen);
-  if (type->isUnloadable && type->unit->isDead()) seen = 0;
-}
-
-void forgetIfDead(SeenClasses& seen) {
-  forgetIfDead(seen.first);
-  forgetIfDead(seen.second);
-  if (seen.first == 0 && seen.second != SeenClasses::kMany) std::swap(seen.first, seen.second);
+void forgetIfDead(std::span<uint32_t> seen) {
+  for (uint32_t& word : seen) {
+    const Class* type = Compact<Class>::fromAddress(word);
+    if (word > SeenClasses::kMany && type->isUnloadable && type->unit->isDead()) word = 0;
+  }
+  if (seen.front() == 0 && seen.back() != SeenClasses::kMany) std::swap(seen.front(), seen.back());
 }
 
 }  // namespace
@@ -43,19 +39,37 @@ void recordTrap(Method& method, int bci, TrapReason reason) {
   __atomic_fetch_or(traps + bci, 1 << static_cast<int>(reason), __ATOMIC_RELAXED);
 }
 
-void forgetDeadClasses(Method& method) {
-  if (method.profile == nullptr || method.kind != MethodKind::kBytecode) return;
+uint32_t& switchCaseCount(MethodProfile& profile, const classfile::Instruction& instruction, int index) {
+  const int defaultOffset = alignDown(instruction.bci() + 4, 4);
+  const int stride = instruction.opcode() == Opcode::kTableswitch ? 4 : 8;
+  return profile.site<uint32_t>(index < 0 ? defaultOffset : defaultOffset + 12 + index * stride);
+}
+
+void forEachHint(Method& method, FunctionRef<void(uint32_t&)> onCount,
+                 FunctionRef<void(std::span<uint32_t>)> onClasses) {
   MethodProfile& profile = *method.profile;
   for (const classfile::Instruction instruction : classfile::Instructions(method.code())) {
     const Opcode opcode = instruction.opcode();
+    const int bci = instruction.bci();
     if (instruction.has(classfile::kInvoke)) {
-      forgetIfDead(profile.site<CallSite>(instruction.bci()).receivers);
+      onClasses({&profile.site<CallSite>(bci).receivers.first, 2});
     } else if (opcode == Opcode::kCheckcast || opcode == Opcode::kInstanceof) {
-      forgetIfDead(profile.site<ClassSite>(instruction.bci()).seen);
+      onClasses({&profile.site<ClassSite>(bci).seen.first, 2});
     } else if (opcode == Opcode::kAastore) {
-      forgetIfDead(profile.site<ArrayStoreSite>(instruction.bci()).arrayClass);
+      onClasses({&profile.site<ArrayStoreSite>(bci).arrayClass, 1});
+    } else if (instruction.has(classfile::kBranch)) {
+      onCount(profile.site<BranchSite>(bci).taken);
+      onCount(profile.site<BranchSite>(bci).notTaken);
+    } else if (instruction.has(classfile::kSwitch)) {
+      for (int index = -1; index < instruction.switchCount(); index++)
+        onCount(switchCaseCount(profile, instruction, index));
     }
   }
+}
+
+void forgetDeadClasses(Method& method) {
+  if (method.profile == nullptr || method.kind != MethodKind::kBytecode) return;
+  forEachHint(method, [](uint32_t& /*count*/) {}, [](std::span<uint32_t> seen) { forgetIfDead(seen); });
 }
 
 }  // namespace siphon

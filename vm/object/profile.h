@@ -10,6 +10,9 @@
 // from the bci alone. Sites start as zeros, and the first word of one that needs linking is stored last. Counts and
 // seen classes are written without synchronisation, and are only hints.
 namespace siphon {
+namespace classfile {
+class Instruction;
+}
 
 /// The classes of the non-null objects seen at a site, written only when a new one turns up.
 struct SeenClasses {
@@ -97,6 +100,8 @@ struct alignas(8) MethodProfile {
   Site& site(int bci) {
     return *reinterpret_cast<Site*>(reinterpret_cast<uint32_t*>(this + 1) + bci);
   }
+  /// For an instruction that names a constant.
+  bool isLinked(int bci) { return __atomic_load_n(&site<uint32_t>(bci), __ATOMIC_ACQUIRE) != 0; }
   bool hasTrapped(int bci, TrapReason reason) const {
     return traps != nullptr && (traps[bci] >> static_cast<int>(reason) & 1) != 0;
   }
@@ -105,6 +110,11 @@ struct alignas(8) MethodProfile {
 /// The profile of a method with bytecodes, made now if it has none. Safe for any thread; never collects.
 MethodProfile& ensureProfile(Method& method);
 void recordTrap(Method& method, int bci, TrapReason reason);
+/// The word that counts case `index` of a switch, or its default for -1.
+uint32_t& switchCaseCount(MethodProfile& profile, const classfile::Instruction& instruction, int index);
+/// Gives each count of a method's profile, and each list of seen classes, of which the last may be SeenClasses::kMany.
+void forEachHint(Method& method, FunctionRef<void(uint32_t& count)> onCount,
+                 FunctionRef<void(std::span<uint32_t> seen)> onClasses);
 /// Clears the seen classes of a method that belong to unmarked units. At the end of a full collection.
 void forgetDeadClasses(Method& method);
 

@@ -62,13 +62,13 @@ Thrown throwMemberAccess(Thread& thread, const Class& from, const Member& member
                   member.isPrivate() ? describeNestErrors(from, *member.holder) : "");
 }
 
+}  // namespace
+
 bool hasSecurityManager() {
   const Class& system = *known(KnownClass::kSystem);
   static const Field* const field = system.findField("security", "Ljava/lang/SecurityManager;");
   return system.mirror()->getObject(field->offset) != nullptr;
 }
-
-}  // namespace
 
 bool isReflectionAccessor(const Class& type) {
   const Class* magic = known(KnownClass::kMagicAccessorImpl);

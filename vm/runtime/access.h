@@ -10,6 +10,8 @@
 // Each `check` function throws IllegalAccessError with HotSpot's message.
 namespace siphon {
 
+bool hasSecurityManager();
+
 /// Follows `super`, so it also serves for a class that is still being defined.
 bool isReflectionAccessor(const Class& type);
 

@@ -43,6 +43,7 @@ constinit thread_local bool startedByVm = false;
 constinit std::mutex exitActionsMutex;
 void (*exitActions[16])() = {};
 constinit size_t exitActionCount = 0;
+constinit std::atomic<void (*)()> orderlyExitAction = nullptr;
 
 bool isDaemon(const Object* javaThread) { return javaThread->get<bool>(offsets.Thread_daemon); }
 
@@ -297,8 +298,15 @@ void runVmExitActions() {
   while (exitActionCount > 0) exitActions[--exitActionCount]();
 }
 
-void haltVm(int exitCode) {
+void atOrderlyExit(void (*action)()) { orderlyExitAction = action; }
+
+void runOrderlyExitActions() {
+  if (void (*action)() = orderlyExitAction.exchange(nullptr)) action();
   runVmExitActions();
+}
+
+void haltVm(int exitCode) {
+  runOrderlyExitActions();
   // No Java code may run while exit() takes the C libraries down.
   std::optional<SafepointScope> stopped;
   Thread* thread = Thread::current();

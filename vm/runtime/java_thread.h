@@ -49,6 +49,10 @@ void useSignalStack(std::span<uint8_t, kSignalStackSize> memory);
 /// Has `action` run once when the VM ends, by haltVm() or DestroyJavaVM. It must not touch the heap.
 void atVmExit(void (*action)());
 void runVmExitActions();
+/// The same for one action that is left out after a crash or a fatal error.
+void atOrderlyExit(void (*action)());
+/// Runs that, and then the others.
+void runOrderlyExitActions();
 /// Ends the process without running shutdown hooks.
 [[noreturn]] void haltVm(int exitCode);
 

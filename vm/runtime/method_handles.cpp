@@ -123,23 +123,6 @@ Result<Handle<>> resolveTypeObject(Thread& thread, Class& from, std::string_view
   return SIPHON_TRY(resolveType(thread, from, descriptor))->mirrorHandle();
 }
 
-BasicType typeOfConstant(const Class& from, uint16_t index) {
-  switch (from.constants.tag(index)) {
-    case Tag::kInteger:
-      return BasicType::kInt;
-    case Tag::kFloat:
-      return BasicType::kFloat;
-    case Tag::kLong:
-      return BasicType::kLong;
-    case Tag::kDouble:
-      return BasicType::kDouble;
-    case Tag::kDynamic:
-      return classfile::basicTypeOf(from.constants.descriptorOf(index));
-    default:
-      return BasicType::kReference;
-  }
-}
-
 Result<Object*> boxedConstant(Thread& thread, Class& from, uint16_t index) {
   const void* address = SIPHON_TRY(resolveConstant(thread, from, index));
   const BasicType type = typeOfConstant(from, index);

@@ -22,6 +22,10 @@ Class* resolvedClassOrNull(const Class& from, uint16_t index);
 /// of its 4 or 8 bytes. Each call gives the same address, below 4 GB, or the same error.
 Result<const void*> resolveConstant(Thread& thread, Class& from, uint16_t index);
 
+/// A dynamic constant may be of a type that is narrower than an int.
+BasicType typeOfConstant(const Class& from, uint16_t index);
+
+
 /// A member by name. With no `from`, as for JNI, access and loader constraints are not checked.
 struct MemberQuery {
   Class* from;

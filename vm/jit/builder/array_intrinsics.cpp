@@ -51,9 +51,7 @@ bool newArray(IntrinsicCall& call) {
   }
   call.require({Cond::kEqual, out.loadMetadata(component, offsetof(Class, isPrimitive), BasicType::kBoolean), zero});
   // It is made on first use, so it is no constant of the component.
-  Node* address = out.binary(Op::kAnd, out.convert(component, Type::kLong), UINT32_MAX);
-  Node* type = call.accessRaw(BasicType::kInt, call.graph.nullConstant(),
-                              out.binary(Op::kAdd, address, offsetof(Class, arrayClass)));
+  Node* type = call.loadChangingMetadata(component, offsetof(Class, arrayClass), BasicType::kInt);
   call.require({Cond::kNotEqual, type, zero});
   return call.returns(call.allocate(type, BasicType::kReference, call.argument(1)));
 }

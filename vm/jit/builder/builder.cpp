@@ -46,7 +46,7 @@ const BytecodeGraph& Build::bytecodesOf(Method& method) {
 
 const char* buildGraph(Graph& graph, const Request& request) {
   Method& method = *request.method;
-  graph.queries.keepAlive(*method.holder);
+  graph.queries.use(method);
   BytecodeGraph bytecodes(method, request.osrBci);
   if (bytecodes.obstacle() != nullptr) return bytecodes.obstacle();
 

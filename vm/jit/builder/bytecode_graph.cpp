@@ -20,12 +20,6 @@ bool readsLocal(const Instruction& instruction) {
 
 }  // namespace
 
-uint32_t switchCaseCount(MethodProfile& profile, const Instruction& instruction, int index) {
-  int defaultOffset = alignDown(instruction.bci() + 4, 4);
-  int stride = instruction.opcode() == Opcode::kTableswitch ? 4 : 8;
-  return profile.site<uint32_t>(index < 0 ? defaultOffset : defaultOffset + 12 + index * stride);
-}
-
 BytecodeBlock* BytecodeBlock::next(int bci) const {
   for (const auto* list : {&successors, &handlers}) {
     for (BytecodeBlock* block : *list) {

@@ -70,7 +70,4 @@ class BytecodeGraph {
   BitSet live_;
 };
 
-/// Times that the interpreter took case `index` of a switch, or its default for -1.
-uint32_t switchCaseCount(MethodProfile& profile, const Instruction& instruction, int index);
-
 }  // namespace siphon::jit

@@ -4,7 +4,6 @@
 #include "vm/jit/builder/intrinsics.h"
 #include "vm/jit/builder/parser.h"
 #include "vm/object/mirror.h"
-#include "vm/runtime/method_handles.h"
 #include "vm/runtime/resolution.h"
 
 namespace siphon::jit {
@@ -34,7 +33,7 @@ void Parser::invoke(const Instruction& instruction) {
 }
 
 void Parser::dispatch(const CallTarget& target, Arguments arguments, SeenClasses receivers, Paths& results) {
-  graph_.queries.keepAlive(*target.method->holder);
+  graph_.queries.use(*target.method);
   if (target.kind == CallTarget::Kind::kStatic) return callKnown(*target.method, arguments, results);
   Node* receiver = arguments[0];
   checkNotNull(receiver);
@@ -57,7 +56,7 @@ Method* Parser::provenCallee(const CallTarget& target, Node* receiver) {
   RefType type = out_.typeOf(receiver);
   Class* holder = target.method->holder;
   if (target.kind == CallTarget::Kind::kVirtual) type = type.intersect({holder});
-  if (type.bound == nullptr || type.bound->isInterface() || type.bound->state == ClassState::kLoaded) return nullptr;
+  if (type.bound == nullptr || type.bound->isInterface() || !graph_.queries.isLinked(*type.bound)) return nullptr;
   if (!type.bound->isSubtypeOf(*holder)) return nullptr;
   Method* callee = selectMethodOrNull(target, *type.bound);
   if (callee == nullptr || callee->isAbstract()) return nullptr;
@@ -67,6 +66,7 @@ Method* Parser::provenCallee(const CallTarget& target, Node* receiver) {
 
 /// Tests for each class that the interpreter has seen here. If it has seen no others, any other one traps.
 void Parser::dispatchByProfile(const CallTarget& target, Arguments arguments, SeenClasses receivers, Paths& results) {
+  graph_.queries.followReceivers();
   Vector<std::pair<Node*, Method*>> cases;
   bool isComplete = build_.request.speculates && receivers.first != 0;
   for (uint32_t address : {receivers.first, receivers.second}) {
@@ -96,7 +96,7 @@ void Parser::dispatchByProfile(const CallTarget& target, Arguments arguments, Se
 }
 
 void Parser::callKnown(Method& callee, Arguments arguments, Paths& results) {
-  graph_.queries.keepAlive(*callee.holder);
+  graph_.queries.use(callee);
   if (callee.kind >= MethodKind::kInvokeBasic && callThroughHandle(callee, arguments, results)) return;
   if (IntrinsicCall::apply(*this, callee, arguments, results)) return;
   inlineOrCall(callee, arguments, results);
@@ -109,10 +109,10 @@ bool Parser::callThroughHandle(const Method& callee, Arguments arguments, Paths&
   Object* object = link->isConstant() ? graph_.queries.objectOf(link) : nullptr;
   if (!isInstance(object, *known(isBasic ? KnownClass::kMethodHandle : KnownClass::kMemberName))) return false;
   if (isBasic) {
-    callKnown(*lambdaFormEntry(object), arguments, results);
+    callKnown(*graph_.queries.entryOfHandle(object), arguments, results);
     return true;
   }
-  const CallTarget& target = *targetOfMemberName(object);
+  const CallTarget& target = graph_.queries.targetOfMember(object);
   arguments = arguments.first(arguments.size() - 1);
   if (callee.kind == MethodKind::kLinkToVirtual || callee.kind == MethodKind::kLinkToInterface) {
     dispatch(target, arguments, {}, results);

@@ -1,5 +1,4 @@
 #include "vm/jit/builder/parser.h"
-#include "vm/runtime/resolution.h"
 
 // An instruction that has never thrown has no exception edge: if it does throw, the frame is deoptimised, the
 // interpreter records that, and the next compilation has the edge.
@@ -37,8 +36,8 @@ void Parser::raise(Node* exception) {
   for (int i = 0; i < method_.handlerCount; i++) {
     ExceptionHandler handler = method_.handler(i);
     if (bci_ < handler.startBci || bci_ >= handler.endBci) continue;
-    Class* caught =
-        handler.catchType == 0 ? known(KnownClass::kObject) : resolvedClassOrNull(*method_.holder, handler.catchType);
+    Class* caught = handler.catchType == 0 ? known(KnownClass::kObject)
+                                           : graph_.queries.resolvedClass(*method_.holder, handler.catchType);
     const BytecodeBlock& target = *block_->next(handler.handlerBci);
     if (caught == nullptr || target.order <= block_->order) {
       return trap(TrapReason::kException, captureState(bci_, method_.maxLocals), exception);

@@ -107,10 +107,11 @@ bool refersTo(IntrinsicCall& call) {
 bool box(IntrinsicCall& call) {
   std::string name(call.row.className);
   Class* holder = findLoadedClass(bootLoader(), name + "$" + name.substr(name.rfind('/') + 1) + "Cache");
-  const Field* cache =
-      holder != nullptr && holder->isInitialized() ? holder->findField("cache", "[L" + name + ";") : nullptr;
-  if (cache == nullptr) return false;
-  auto* boxes = holder->mirror()->getObject<ObjectArray>(cache->offset);
+  const Field* field = holder != nullptr ? holder->findField("cache", "[L" + name + ";") : nullptr;
+  std::optional<Value> cache =
+      field != nullptr ? call.graph.queries.constantValue(holder->mirror(), *field) : std::nullopt;
+  if (!cache) return false;
+  auto* boxes = static_cast<ObjectArray*>(cache->asObject());
   Class& type = *boxes->type()->component;
   Node* node = call.graph.newNode(Op::kBox, Type::kRef,
                                   {call.graph.classConstant(type), call.argument(0), call.graph.objectConstant(boxes)});

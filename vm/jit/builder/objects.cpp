@@ -1,29 +1,11 @@
 #include "vm/jit/builder/parser.h"
 #include "vm/object/mirror.h"
+#include "vm/runtime/resolution.h"
+#include "vm/runtime/resolution/known_links.h"
 
 // A site that is not linked has never run, and is a trap. If that is not allowed, the code links it when it gets
 // there, and works with whatever it finds.
 namespace siphon::jit {
-namespace {
-
-BasicType constantType(const classfile::ConstantPoolView& pool, uint16_t index) {
-  switch (pool.tag(index)) {
-    case classfile::Tag::kInteger:
-      return BasicType::kInt;
-    case classfile::Tag::kFloat:
-      return BasicType::kFloat;
-    case classfile::Tag::kLong:
-      return BasicType::kLong;
-    case classfile::Tag::kDouble:
-      return BasicType::kDouble;
-    case classfile::Tag::kDynamic:
-      return classfile::stackType(classfile::basicTypeOf(pool.descriptorOf(index)));
-    default:
-      return BasicType::kReference;
-  }
-}
-
-}  // namespace
 
 bool Parser::reachSite() {
   if (linkedSite<uint32_t>() != nullptr || !mayLeaveUnreached()) return true;
@@ -39,10 +21,9 @@ Node* Parser::linkAtRunTime(RuntimeFunction link, Node* operand) {
 
 void Parser::loadConstant(const Instruction& instruction) {
   if (!reachSite()) return;
-  BasicType type = constantType(method_.holder->constants, instruction.poolIndex());
-  const auto* site = linkedSite<ConstantSite>();
-  push(out_.loadMetadata(site != nullptr ? graph_.addressConstant(site->value) : linkAtRunTime(runtime::linkSite), 0,
-                         type));
+  BasicType type = classfile::stackType(typeOfConstant(*method_.holder, instruction.poolIndex()));
+  push(linkedSite<ConstantSite>() != nullptr ? graph_.valueConstant(type, valueOfSite(method_, bci_).second)
+                                             : out_.loadMetadata(linkAtRunTime(runtime::linkSite), 0, type));
 }
 
 void Parser::accessField(const Instruction& instruction) {
@@ -102,11 +83,17 @@ Node* Parser::accessRaw(BasicType type, Node* object, Node* offset, Node* stored
   return node;
 }
 
+Node* Parser::loadChangingMetadata(Node* address, size_t offset, BasicType type) {
+  Node* value = accessRaw(type, graph_.nullConstant(),
+                          out_.binary(Op::kAnd, out_.convert(address, Type::kLong), UINT32_MAX), nullptr, true);
+  value->immediate = static_cast<int64_t>(offset);
+  return value;
+}
+
 void Parser::ensureInitialized(Class& type) {
   // A static method runs only once its class is initialised, or in the thread that is at it.
-  if (type.isInitialized() || (method_.isStatic() && method_.holder == &type)) return;
-  Node* address = graph_.longConstant(reinterpret_cast<int64_t>(&type.state));
-  Node* state = accessRaw(BasicType::kByte, graph_.nullConstant(), address, nullptr, true);
+  if ((method_.isStatic() && method_.holder == &type) || graph_.queries.isInitialized(type)) return;
+  Node* state = loadChangingMetadata(graph_.classConstant(type), offsetof(Class, state), BasicType::kByte);
   auto [ready, notReady] =
       out_.branch({Cond::kEqual, state, graph_.intConstant(static_cast<int>(ClassState::kInitialized))}, 0.999F);
   out_.enter(ready);

@@ -14,6 +14,7 @@ Parser::Parser(Build& build, Method& method, const BytecodeGraph& bytecodes, Par
       caller_(caller),
       callerState_(callerState),
       entries_(bytecodes.blocks().size()) {
+  graph_.queries.parse(method);
   frame_.slots.resize(method.maxLocals + method.maxStack);
   frame_.top = method.maxLocals;
 }

@@ -84,8 +84,7 @@ class Parser {
   /// The site of the current instruction, or null while it is not linked.
   template <typename Site>
   const Site* linkedSite() {
-    return __atomic_load_n(&profile_.site<uint32_t>(bci_), __ATOMIC_ACQUIRE) != 0 ? &profile_.site<Site>(bci_)
-                                                                                  : nullptr;
+    return graph_.queries.isLinked(method_, bci_) ? &profile_.site<Site>(bci_) : nullptr;
   }
 
   // control.cpp: blocks, branches and returns.
@@ -131,6 +130,7 @@ class Parser {
   void accessField(const Instruction& instruction);
   Node* accessField(const Field& field, Node* object, Node* stored, bool isVolatile);
   Node* accessRaw(BasicType type, Node* object, Node* offset, Node* stored, bool isVolatile);
+  Node* loadChangingMetadata(Node* address, size_t offset, BasicType type);
   void ensureInitialized(Class& type);
   Node* classOperand(Node* tested = nullptr);
   void newInstance();

@@ -20,18 +20,18 @@ constexpr std::string_view kCoding = "java/lang/StringCoding";
 constexpr std::string_view kBigInteger = "java/math/BigInteger";
 constexpr std::string_view kAes = "com/sun/crypto/provider/AESCrypt";
 
-bool always() { return true; }
-
 template <auto kRoutine, Op kOp, bool (*kIsAvailable)()>
 bool passArguments(IntrinsicCall& call) {
-  if (!kIsAvailable()) return false;
+  if constexpr (kIsAvailable != nullptr) {
+    if (!call.graph.queries.isAvailable(kIsAvailable)) return false;
+  }
   Node* result = call.callRoutine(kOp, kRoutine, call.arguments());
   return call.returns(call.row.descriptor.ends_with('Z') ? call.out.narrow(result, BasicType::kBoolean) : result);
 }
 
-template <auto kRoutine, bool (*kIsAvailable)() = always>
+template <auto kRoutine, bool (*kIsAvailable)() = nullptr>
 constexpr IntrinsicBody kReading = passArguments<kRoutine, Op::kCallPure, kIsAvailable>;
-template <auto kRoutine, bool (*kIsAvailable)() = always>
+template <auto kRoutine, bool (*kIsAvailable)() = nullptr>
 constexpr IntrinsicBody kWriting = passArguments<kRoutine, Op::kCallLeaf, kIsAvailable>;
 
 /// Converting short numbers costs more than the Java loop.
@@ -42,7 +42,7 @@ void requireLongEnough(IntrinsicCall& call, Node* length) {
 
 /// Its callers take the array that it returns, so it need not be the one that they offer.
 bool multiplyToLength(IntrinsicCall& call) {
-  if (!hasGmp()) return false;
+  if (!call.graph.queries.isAvailable(hasGmp)) return false;
   requireLongEnough(call, call.argument(1));
   requireLongEnough(call, call.argument(3));
   Node* product = call.allocate(call.graph.classConstant(primitiveArrayClass(BasicType::kInt)), BasicType::kInt,
@@ -53,7 +53,7 @@ bool multiplyToLength(IntrinsicCall& call) {
 }
 
 bool squareToLength(IntrinsicCall& call) {
-  if (!hasGmp()) return false;
+  if (!call.graph.queries.isAvailable(hasGmp)) return false;
   Arguments given = call.arguments();
   requireLongEnough(call, given[1]);
   call.callRoutine(Op::kCallLeaf, multiplyMagnitudes, std::array{given[0], given[1], given[0], given[1], given[2]});
@@ -62,7 +62,7 @@ bool squareToLength(IntrinsicCall& call) {
 
 /// A square has one operand in place of two.
 bool montgomery(IntrinsicCall& call) {
-  if (!hasGmp()) return false;
+  if (!call.graph.queries.isAvailable(hasGmp)) return false;
   Arguments rest = call.arguments().last(5);
   call.callRoutine(Op::kCallLeaf, montgomeryMultiply,
                    std::array{call.argument(0), rest[0], rest[1], rest[2], rest[3], rest[4]});

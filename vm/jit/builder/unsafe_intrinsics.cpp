@@ -62,7 +62,9 @@ bool allocateInstance(IntrinsicCall& call) {
   Node* type = call.out.add(Op::kClassOfMirror, Type::kInt, {call.argument(1)});
   if (!type->isConstant()) return false;
   const Class& instance = type->asClass();
-  if (!instance.isInitialized() || instance.isAbstract() || instance.objectKind != ObjectKind::kInstance) return false;
+  if (!call.graph.queries.isInitialized(instance) || instance.isAbstract() ||
+      instance.objectKind != ObjectKind::kInstance)
+    return false;
   return call.returns(call.allocate(type));
 }
 

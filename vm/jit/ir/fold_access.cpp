@@ -25,7 +25,7 @@ Node* foldField(Writer& out, Node* node) {
     Object* target = out.graph.queries.assumeCallSiteTarget(object);
     return target != nullptr ? out.graph.objectConstant(target) : nullptr;
   }
-  std::optional<Value> value = Queries::constantValue(*object, field);
+  std::optional<Value> value = out.graph.queries.constantValue(object, field);
   if (!value) return nullptr;
   Node* constant = out.graph.valueConstant(field.type, *value);
   if (field.isStable && field.type == BasicType::kReference) {
@@ -45,19 +45,24 @@ Node* foldElement(Writer& out, Node* node) {
   }
   Array* array = constantArray(out, arrayNode);
   if (array == nullptr || arrayNode->stableDepth == 0 || !node->input(1)->isConstant()) return nullptr;
-  int64_t index = node->input(1)->immediate;
-  if (index < 0 || index >= array->length() || array->type()->elementType != node->access) return nullptr;
-  Value value = array->getValue(Array::kDataOffset + (index << array->type()->elementShift), node->access);
-  if (value.bits == 0) return nullptr;
-  Node* constant = out.graph.valueConstant(node->access, value);
+  if (array->type()->elementType != node->access) return nullptr;
+  std::optional<Value> value = out.graph.queries.stableElement(array, node->input(1)->immediate);
+  if (!value) return nullptr;
+  Node* constant = out.graph.valueConstant(node->access, *value);
   constant->stableDepth = std::max<uint8_t>(constant->stableDepth, arrayNode->stableDepth - 1);
   return constant;
 }
 
 Node* foldMetadata(Writer& out, const Node* node) {
-  if (!node->input(0)->isConstant() || node->input(0)->isConstant(0)) return nullptr;
-  const auto* structure = reinterpret_cast<const Object*>(&node->input(0)->asClass());
-  return out.graph.valueConstant(node->access, structure->getValue(node->immediate, node->access));
+  if (!node->input(0)->isAddress()) return nullptr;
+  const Class& type = node->input(0)->asClass();
+  Value value = reinterpret_cast<const Object*>(&type)->getValue(node->immediate, node->access);
+  if (node->access != BasicType::kInt || node->immediate == offsetof(Class, instanceSize) || value.bits == 0) {
+    return out.graph.valueConstant(node->access, value);
+  }
+  // Any other word may differ in another run.
+  bool isClass = node->immediate == offsetof(Class, component) || node->immediate == offsetof(Class, super);
+  return isClass ? out.graph.classConstant(*Compact<Class>::fromAddress(value.asInt())) : nullptr;
 }
 
 Node* foldLength(Writer& out, Node* node) {

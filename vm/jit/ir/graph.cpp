@@ -8,10 +8,10 @@ namespace siphon::jit {
 namespace {
 
 /// The place of a constant in an open-addressed table.
-Node*& slotOfConstant(Vector<Node*>& table, Type type, int64_t bits) {
+Node*& slotOfConstant(Vector<Node*>& table, Type type, int64_t bits, const void* subject) {
   for (uint64_t hash = (bits + static_cast<uint64_t>(type)) * 0x9E3779B97F4A7C15 >> 40;; hash++) {
     Node*& slot = table[hash & (table.size() - 1)];
-    if (slot == nullptr || (slot->type == type && slot->immediate == bits)) return slot;
+    if (slot == nullptr || (slot->type == type && slot->immediate == bits && slot->subject == subject)) return slot;
   }
 }
 
@@ -81,27 +81,28 @@ void Graph::addEdge(Block* from, Block* to) {
   to->predecessors.push_back(from);
 }
 
-Node* Graph::constant(Type type, int64_t bits) {
+Node* Graph::constant(Type type, int64_t bits, const void* subject) {
   if (!isWide(type)) bits = static_cast<int32_t>(bits);
   if (2 * constantCount_ >= constants_.size()) {
     Vector<Node*> larger(4 * constants_.size());
     for (Node* node : constants_) {
-      if (node != nullptr) slotOfConstant(larger, node->type, node->immediate) = node;
+      if (node != nullptr) slotOfConstant(larger, node->type, node->immediate, node->subject) = node;
     }
     constants_ = std::move(larger);
   }
-  Node*& node = slotOfConstant(constants_, type, bits);
+  Node*& node = slotOfConstant(constants_, type, bits, subject);
   if (node == nullptr) {
     constantCount_++;
     node = newNode(Op::kConstant, type);
     node->immediate = bits;
+    node->subject = subject;
     if (type == Type::kInt) node->range = IntRange::between(bits, bits);
   }
   return node;
 }
 
 Node* Graph::classConstant(Class& type) {
-  queries.keepAlive(type);
+  queries.use(type);
   return addressConstant(&type);
 }
 

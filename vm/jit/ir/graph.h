@@ -82,11 +82,12 @@ class Graph {
   static void addEdge(Block* from, Block* to);
 
   // Equal constants are the same node.
-  Node* constant(Type type, int64_t bits);
+  Node* constant(Type type, int64_t bits, const void* subject = nullptr);
   Node* intConstant(int32_t value) { return constant(Type::kInt, value); }
   Node* longConstant(int64_t value) { return constant(Type::kLong, value); }
   Node* nullConstant() { return constant(Type::kRef, 0); }
-  Node* addressConstant(const void* metadata) { return constant(Type::kInt, compactAddress(metadata)); }
+  /// Of a method or call target that Queries knows.
+  Node* addressConstant(const void* metadata) { return constant(Type::kInt, compactAddress(metadata), metadata); }
   Node* classConstant(Class& type);
   Node* objectConstant(Object* object);
   Node* valueConstant(BasicType type, Value value);

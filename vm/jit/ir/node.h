@@ -161,8 +161,11 @@ struct Node {
   bool isConstant() const { return op == Op::kConstant; }
   bool isConstant(int64_t value) const { return isConstant() && immediate == value; }
   bool isNull() const { return type == Type::kRef && isConstant(0); }
-  /// Of a constant kInt that is a class.
-  Class& asClass() const { return *Compact<Class>::fromAddress(static_cast<uint32_t>(immediate)); }
+  /// A constant kInt that stands for the metadata in `subject`. Its value is only good for telling it from others.
+  bool isAddress() const { return isConstant() && subject != nullptr; }
+  /// An address or an object: its bits are filled in when the code is installed.
+  bool isSymbol() const { return isAddress() || (isConstant() && type == Type::kRef && immediate != 0); }
+  Class& asClass() const { return subjectAs<Class>(); }
   template <typename T>
   T& subjectAs() const {
     return *static_cast<T*>(const_cast<void*>(subject));

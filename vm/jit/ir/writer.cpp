@@ -67,6 +67,8 @@ Node* Writer::append(Node* node) {
 
 Node* Writer::add(Node* node) {
   if (node->has(kTests)) return addTest(node);
+  // An address is another number in another run.
+  if (node->op < Op::kSelect && std::ranges::any_of(node->inputs, &Node::isAddress)) return number(node);
   if (Node* simpler = node->op < Op::kSelect ? foldArithmetic(*this, node) : foldAccess(*this, node)) return simpler;
   if (node->has(kPure)) return number(node);
   if (node->has(kWritesAll) || node->isVolatile) {

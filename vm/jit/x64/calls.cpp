@@ -25,7 +25,7 @@ void Generator::passInThread() {
 
 void Generator::passRuntimeArguments(RuntimeFunction function) {
   passInThread();
-  moveImmediate(kScratchRegister, reinterpret_cast<uintptr_t>(function));
+  moveFunction(kScratchRegister, reinterpret_cast<const void*>(function));
 }
 
 void Generator::emitJavaCall() {
@@ -42,7 +42,7 @@ void Generator::emitJavaCall() {
   if (node_->op == Op::kCallRuntime || node_->op == Op::kCallTarget) {
     callStub(node_->op == Op::kCallTarget ? stubs.invokeTarget : stubs.callRuntimeClobbering);
   } else if (node_->op == Op::kCall) {
-    moveImmediate(kMethodRegister, compactAddress(node_->subject));
+    emitWith(x86::Inst::kIdMov, reg32(kMethodRegister), node_->subject);
     callMethod();
   } else if (const auto& target = node_->subjectAs<CallTarget>(); target.kind == CallTarget::Kind::kVirtual) {
     selectVirtual(target.index);

@@ -165,8 +165,8 @@ CondCode Generator::compare() {
     emit(x86::Inst::kIdTest, operand(0), operand(1));
   } else if (right->isConstant(0) && !node_->loadsLeft) {
     test(inputGp(0), inputGp(0));
-  } else if (right->isConstant() && right->type == Type::kRef && !right->isNull()) {
-    emitWithObject(x86::Inst::kIdCmp, side(0, node_->loadsLeft), right);
+  } else if (right->isSymbol()) {
+    emitWithSymbol(x86::Inst::kIdCmp, side(0, node_->loadsLeft), right);
   } else {
     emit(x86::Inst::kIdCmp, side(0, node_->loadsLeft), side(1, node_->loadsRight));
   }
@@ -202,7 +202,7 @@ void Generator::jumpOnTypeTest(bool outcome, Label target) {
     jz(cond == Cond::kNullOrInstance ? passed : failed);
   }
   if (cond != Cond::kSubtype && wanted.constant != nullptr && RefType::instanceOf(node_->input(1)->asClass()).isExact) {
-    cmp(objectField(tested, Object::kClassOffset, 4), node_->input(1)->immediate);
+    emitWith(x86::Inst::kIdCmp, objectField(tested, Object::kClassOffset, 4), wanted);
     j(jumpsIfPassed ? CondCode::kEqual : CondCode::kNotEqual, target);
   } else {
     if (cond != Cond::kSubtype) loadClass(kSecondScratchRegister, std::exchange(tested, kSecondScratchRegister));

@@ -55,8 +55,12 @@ void Generator::generate(FunctionRef<void(const MachineCode&)> use) {
     if (landing != nullptr) info.landingOffset = offsetOf(labelOf(landing));
     safepoints_.add(info);
   }
-  auto copy = [this](uint8_t* destination) { copyTo(destination); };
-  use({safepoints_, objects_, static_cast<uint32_t>(size()), frameSize_, stackNeeded_, copy});
+  use({{bytes(), relocations()},
+       safepoints_.infos(),
+       {safepoints_.data(), safepoints_.relocations()},
+       objects_,
+       frameSize_,
+       stackNeeded_});
 }
 
 void Generator::planFrame() {
@@ -236,7 +240,7 @@ void Generator::emitSlowPaths() {
         emitTableEntries(path.entry);
         continue;
       case Op::kCallVirtual:
-        moveImmediate(kScratchRegister, reinterpret_cast<uintptr_t>(stubs.invokeInterface));
+        emitWith(x86::Inst::kIdMov, reg32(kScratchRegister), stubs.invokeInterface, Relocation::Kind::kStubAddress);
         break;
       case Op::kConvert:
         emitConversionOverflow();
@@ -275,6 +279,7 @@ void Generator::emitData() {
 
 asmjit::Operand Generator::operand(size_t index) {
   const Node* value = node_->input(index);
+  SIPHON_CHECK(!value->isAddress());
   if (isFloating(value->type)) return value->isConstant() ? asmjit::Operand(literal(value)) : xmm(input(index));
   return value->isConstant() ? asmjit::Operand(asmjit::Imm(value->immediate)) : inputGp(index);
 }
@@ -292,7 +297,8 @@ ClassOperand Generator::classOperand(size_t index) const {
   return type->isConstant() ? ClassOperand(type->asClass()) : ClassOperand(input(index).gpr());
 }
 
-void Generator::emitWithObject(asmjit::InstId instruction, const asmjit::Operand& first, const Node* constant) {
+void Generator::emitWithSymbol(asmjit::InstId instruction, const asmjit::Operand& first, const Node* constant) {
+  if (constant->isAddress()) return emitWith(instruction, first, constant->subject);
   emit(instruction, first, asmjit::Imm(kObjectPlaceholder));
   objects_.addImmediate(constant->immediate, size() - sizeof(Ref));
 }

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "vm/codegen/macro_assembler.h"
-#include "vm/jit/machine_code.h"
 #include "vm/jit/runtime_calls.h"
+#include "vm/jit/state_encoder.h"
+#include "vm/jit/x64/lower.h"
 
 namespace siphon::jit {
 
@@ -45,12 +46,12 @@ class Generator : public MacroAssembler {
   static x86::Xmm xmm(Location location) { return x86::xmm(location.floatRegister()); }
   x86::Gp inputGp(size_t index) const { return gp(input(index), node_->input(index)->type); }
   x86::Gp resultGp() const { return gp(result(), node_->type); }
-  /// A register or, for a constant, an immediate or a literal. Not for a constant object.
+  /// A register or, for a constant, an immediate or a literal. Not for a constant object or address.
   asmjit::Operand operand(size_t index);
   x86::Mem literal(const Node* constant);
   ClassOperand classOperand(size_t index) const;
-  /// Emits an instruction that ends in a constant object's 32 bits.
-  void emitWithObject(asmjit::InstId instruction, const asmjit::Operand& first, const Node* constant);
+  /// Emits an instruction that ends in the 32 bits of a constant object or address.
+  void emitWithSymbol(asmjit::InstId instruction, const asmjit::Operand& first, const Node* constant);
   /// Returns the label of a slow path for the current node, which comes back to `resume`.
   Label slowPath(Label resume = {});
 

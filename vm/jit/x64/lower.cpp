@@ -11,6 +11,7 @@ bool takesImmediate(const Node* user, size_t index) {
   bool isLast = index == user->inputs.size() - 1;
   if (user->has(kCalls)) return true;
   if (user->has(kTests)) return index == 1 ? isSmall || isFloating(constant->type) : index >= 2;
+  if (constant->isAddress() && !user->isAllocation() && user->op != Op::kBox) return false;
   switch (user->op) {
     case Op::kAdd:
     case Op::kSub:

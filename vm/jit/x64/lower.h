@@ -1,6 +1,8 @@
 #pragma once
 
 #include "vm/jit/ir/graph.h"
+#include "vm/jit/machine_code.h"
+#include "vm/jit/request.h"
 
 namespace siphon::jit {
 
@@ -11,6 +13,8 @@ bool foldAddresses(Graph& graph);
 /// Fits the graph to the instruction set: folds loads and masks into the comparisons that use them, and gives a Copy to
 /// each constant that its user cannot take as an immediate. Needs the use counts.
 bool lowerToX64(Graph& graph);
+/// Generates the code of a lowered and laid-out graph, and lends it to `use`. Touches no object.
+void generateCode(Graph& graph, const Request& request, FunctionRef<void(const MachineCode&)> use);
 
 /// Compiled code uses AVX2, BMI2, FMA and their kin: x86-64-v3.
 bool processorRunsCompiledCode();

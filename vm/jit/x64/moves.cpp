@@ -67,14 +67,13 @@ void Generator::moveConstant(const Node* constant, Location to) {
     return;
   }
   uint64_t bits = isWide(constant->type) ? constant->immediate : static_cast<uint32_t>(constant->immediate);
-  bool isObject = constant->type == Type::kRef && !constant->isNull();
-  if (!to.isGpr() && !isObject && fitsInt32(static_cast<int64_t>(bits))) {
+  if (!to.isGpr() && !constant->isSymbol() && fitsInt32(static_cast<int64_t>(bits))) {
     mov(memoryOf(to, 8), static_cast<int32_t>(bits));
     return;
   }
   Gpr target = to.isGpr() ? to.gpr() : kScratchRegister;
-  if (isObject) {
-    emitWithObject(x86::Inst::kIdMov, reg32(target), constant);
+  if (constant->isSymbol()) {
+    emitWithSymbol(x86::Inst::kIdMov, reg32(target), constant);
   } else {
     moveImmediate(target, bits);
   }

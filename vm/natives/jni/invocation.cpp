@@ -67,7 +67,7 @@ jint destroyVm(JavaVM* vm) {
   thread.takeException();
   waitUntilLastNonDaemon(thread);
   if (!callStatic(thread, "java/lang/Shutdown", "shutdown", "()V").ok()) thread.takeException();
-  runVmExitActions();
+  runOrderlyExitActions();
   // Daemon threads never run again: this safepoint has no end.
   [[maybe_unused]] static const auto* const kLastSafepoint = new SafepointScope(thread, "Exit");
   destroyed = true;

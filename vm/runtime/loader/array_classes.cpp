@@ -7,6 +7,7 @@
 #include "vm/object/mirror.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/loader/class_building.h"
+#include "vm/runtime/loader/class_identity.h"
 #include "vm/runtime/loader/class_loader.h"
 #include "vm/runtime/loader/class_loading.h"
 
@@ -73,6 +74,7 @@ Result<Class*> createPrimitiveClass(Thread& thread, BasicType basicType) {
   type.state = ClassState::kInitialized;
   buildSubtypeTables(type, nullptr, {}, false);
   SIPHON_TRY(createMirror(thread, type));
+  identifyArrayOrPrimitive(type);
   return primitiveClasses[static_cast<size_t>(basicType)] = &type;
 }
 
@@ -92,6 +94,7 @@ Result<Class*> arrayClassOf(Thread& thread, Class& component) {
   // Of threads that made one at the same time, the first wins.
   const std::lock_guard lock(publicationMutex);
   if (component.arrayClass == nullptr) {
+    identifyArrayOrPrimitive(*type);
     type->unit->addClass(*type);
     component.arrayClass = type;
   }

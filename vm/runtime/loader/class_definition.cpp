@@ -13,6 +13,7 @@
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/loader/boot_class_path.h"
 #include "vm/runtime/loader/class_building.h"
+#include "vm/runtime/loader/class_identity.h"
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/loader/class_names.h"
 #include "vm/runtime/loader/class_table.h"
@@ -243,6 +244,7 @@ class Definer {
   }
 
   void announce(Class& type) const {
+    identifyClass(type, definition_, isInImage_);
     type.unit->addClass(type);
     statistics.loadedClasses++;
     statistics.loadedClassBytes += static_cast<int64_t>(type.bytes.size());

@@ -9,6 +9,7 @@
 #include "vm/runtime/loader/loader_constraints.h"
 #include "vm/runtime/loader/loading_timer.h"
 #include "vm/runtime/loader/old_verifier.h"
+#include "vm/runtime/loader/verification_memory.h"
 #include "vm/runtime/modules/modules.h"
 #include "vm/runtime/resolution.h"
 
@@ -24,14 +25,17 @@ class LoadedHierarchy : public classfile::ClassHierarchy {
 
   ClassRef current() override { return &current_; }
   ClassRef load(std::string_view name) override {
-    return loadClass(thread_, *current_.loader(), name).valueOrDefault();
+    return loaded.emplace_back(loadClass(thread_, *current_.loader(), name).valueOrDefault());
   }
   std::string_view nameOf(ClassRef type) override {
     return classAt(type).constants.className(classAt(type).thisClassIndex);
   }
   ClassRef superclassOf(ClassRef type) override { return classAt(type).super.get(); }
   bool isInterface(ClassRef type) override { return classAt(type).isInterface(); }
-  bool isInCurrentPackage(ClassRef type) override { return inSameRuntimePackage(classAt(type), current_); }
+  bool isInCurrentPackage(ClassRef type) override {
+    followsFromIdentities &= !classAt(type).isInterface() && current_.isSubtypeOf(classAt(type));
+    return inSameRuntimePackage(classAt(type), current_);
+  }
 
   FoundMember findMember(ClassRef type, std::string_view name, std::string_view descriptor) override {
     for (const Class* holder = &classAt(type); holder != nullptr; holder = holder->super) {
@@ -41,6 +45,10 @@ class LoadedHierarchy : public classfile::ClassHierarchy {
     }
     return {};
   }
+
+  std::vector<Class*> loaded;
+  /// Whether the identities of the current class and the loaded ones settle every answer that has been given.
+  bool followsFromIdentities = true;
 
  private:
   static const Class& classAt(ClassRef type) { return *static_cast<const Class*>(type); }
@@ -52,8 +60,11 @@ class LoadedHierarchy : public classfile::ClassHierarchy {
 Result<void> verify(Thread& thread, Class& type) {
   using Kind = classfile::VerifyError::Kind;
   if (type.majorVersion < kFirstVersionWithStackMaps) return verifyByInference(thread, type);
+  if (verificationMemory != nullptr && SIPHON_TRY(verificationMemory->hasPassed(thread, type))) return {};
   LoadedHierarchy hierarchy(thread, type);
   const auto error = classfile::verifyClass(classfile::parseClassFile(type.bytes), hierarchy);
+  if (!error && verificationMemory != nullptr && hierarchy.followsFromIdentities)
+    verificationMemory->notePassed(type, hierarchy.loaded);
   if (!error) return {};
   if (error->kind == Kind::kLoadFailed) return Thrown{};
   if (type.majorVersion == kFirstVersionWithStackMaps) return verifyByInference(thread, type);

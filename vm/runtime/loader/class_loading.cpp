@@ -46,8 +46,7 @@ Result<Class*> askLoader(Thread& thread, ClassLoader& loader, std::string_view n
   if (loader.role() == ClassLoader::Role::kReflection) {
     return loadOrNull(thread, loaderOf(loader.javaHandle()->getObject(offsets.ClassLoader_parent)), name);
   }
-  // The JDK's own loaders hand the packages of boot modules straight to the boot loader; this spares their Java code.
-  if (loader.isBuiltIn() && bootModuleOfPackage(classfile::packageOf(name)) != nullptr) {
+  if (leavesToBootLoader(loader, name)) {
     if (Class* type = SIPHON_TRY(findBootClassOrNull(thread, name))) return type;
   }
   return callLoadClass(thread, loader, name);
@@ -75,6 +74,10 @@ Result<Class*> loadOrNull(Thread& thread, ClassLoader& loader, std::string_view 
 }
 
 }  // namespace
+
+bool leavesToBootLoader(const ClassLoader& loader, std::string_view name) {
+  return loader.isBuiltIn() && bootModuleOfPackage(classfile::packageOf(name)) != nullptr;
+}
 
 Result<Class*> loadClass(Thread& thread, ClassLoader& loader, std::string_view name) {
   const Result<Class*> loaded = loadOrNull(thread, loader, name);

@@ -68,6 +68,8 @@ inline Result<void> initializeClass(Thread& thread, Class& type) {
 
 /// Never an error of linkage: a class whose claim fails is its own host.
 Result<Class*> nestHostOf(Thread& thread, Class& type);
+/// The constant that names the host which the class claims, or 0.
+uint16_t nestHostIndexOf(const Class& type);
 bool inSameRuntimePackage(const Class& first, const Class& second);
 /// Every class that has been defined and not unloaded, hidden and array classes too. `action` must not collect.
 void forEachLoadedClass(FunctionRef<void(Class&)> action);

@@ -95,6 +95,15 @@ Thrown throwViolation(Thread& thread, const ClassLoader& loader, const Class& wa
 
 bool needsLoaderConstraints(std::string_view descriptor) { return !takeConstrainedName(descriptor).empty(); }
 
+bool agreeAlready(std::string_view descriptor, ClassLoader& first, ClassLoader& second) {
+  if (&first == &second) return true;
+  for (std::string_view name; !(name = takeConstrainedName(descriptor)).empty();) {
+    const Class* type = first.dictionary.find(name);
+    if (type == nullptr || type != second.dictionary.find(name)) return false;
+  }
+  return true;
+}
+
 std::string_view imposeLoaderConstraints(std::string_view descriptor, ClassLoader& first, ClassLoader& second) {
   if (&first == &second) return {};
   for (std::string_view rest = descriptor;;) {
@@ -108,19 +117,23 @@ std::string_view imposeLoaderConstraints(std::string_view descriptor, ClassLoade
   }
 }
 
-Result<Class*> recordInitiatingLoader(Thread& thread, ClassLoader& loader, Class& type) {
-  std::unique_lock lock(tableMutex);
+Class* tryRecordInitiatingLoader(ClassLoader& loader, Class& type, const Class*& demanded) {
+  const std::lock_guard lock(tableMutex);
   if (Class* recorded = loader.dictionary.find(type.name)) return recorded;
   if (Constraint* constraint = findConstraint(loader, type.name)) {
-    if (const Class* demanded = constraint->type; demanded != nullptr && demanded != &type) {
-      lock.unlock();
-      return throwViolation(thread, loader, type, *demanded);
-    }
+    demanded = constraint->type;
+    if (demanded != nullptr && demanded != &type) return nullptr;
     constraint->type = &type;
   }
   loader.unit().keepAlive(*type.unit);
   loader.dictionary.add(type, loader.unit());
   return &type;
+}
+
+Result<Class*> recordInitiatingLoader(Thread& thread, ClassLoader& loader, Class& type) {
+  const Class* demanded = nullptr;
+  if (Class* recorded = tryRecordInitiatingLoader(loader, type, demanded)) return recorded;
+  return throwViolation(thread, loader, type, *demanded);
 }
 
 void forgetDeadConstraints() {

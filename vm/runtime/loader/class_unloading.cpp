@@ -9,6 +9,7 @@
 #include "vm/object/profile.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/loader/class_building.h"
+#include "vm/runtime/loader/class_identity.h"
 #include "vm/runtime/loader/class_table.h"
 #include "vm/runtime/modules/modules.h"
 
@@ -52,6 +53,7 @@ class ClassUnloader : public HeapClient {
       unit.forEachClass([&](const Class& type) { unit.isDead() ? countUnloaded(type) : forgetDeadClassesIn(type); });
     });
     forgetDeadConstraints();
+    forgetDeadIdentities();
     forgetDeadModules();
     MetadataUnit::forEach([](MetadataUnit& unit) {
       if (unit.isDead()) MetadataUnit::destroy(&unit);

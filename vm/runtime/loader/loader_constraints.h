@@ -12,6 +12,9 @@ namespace siphon {
 /// on which the loaders already disagree, or nothing. Cheap when the loaders are the same.
 std::string_view imposeLoaderConstraints(std::string_view descriptor, ClassLoader& first, ClassLoader& second);
 
+/// Whether both loaders have the same class for each name in the descriptor, so that its constraints say nothing new.
+bool agreeAlready(std::string_view descriptor, ClassLoader& first, ClassLoader& second);
+
 /// False if no two loaders can disagree on a descriptor.
 bool needsLoaderConstraints(std::string_view descriptor);
 

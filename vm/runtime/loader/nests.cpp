@@ -41,7 +41,7 @@ bool isVirtualMachineError(const Object* exception) {
 }
 
 Result<Class*> findNestHost(Thread& thread, Class& type) {
-  const auto index = nestAttribute<uint16_t>(type, AttributeKind::kNestHost);
+  const uint16_t index = nestHostIndexOf(type);
   if (index == 0) return &type;
   Class* host = resolveClass(thread, type, index).valueOrDefault();
   if (host == nullptr) {
@@ -60,6 +60,8 @@ Result<Class*> findNestHost(Thread& thread, Class& type) {
 }
 
 }  // namespace
+
+uint16_t nestHostIndexOf(const Class& type) { return nestAttribute<uint16_t>(type, AttributeKind::kNestHost); }
 
 Result<Class*> nestHostOf(Thread& thread, Class& type) {
   if (type.linkState == nullptr) return &type;

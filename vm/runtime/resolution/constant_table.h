@@ -3,9 +3,11 @@
 #include <atomic>
 #include <cstdint>
 
+#include "formats/classfile/opcodes.h"
 #include "vm/base/result.h"
 #include "vm/object/class.h"
 #include "vm/runtime/loader/link_state.h"
+#include "vm/runtime/resolution.h"
 #include "vm/thread/thread.h"
 
 namespace siphon {
@@ -21,13 +23,17 @@ class Outcome {
     return (bits & kFailed) == 0 ? Compact<T>::fromAddress(bits).get() : nullptr;
   }
 
+  bool isOpen() const { return bits_.load(std::memory_order_acquire) == 0; }
+  /// Unless it has an outcome.
+  void settle(const void* value) { settle(compactAddress(value)); }
+
   /// Calls `attempt()`, which gives a Result<T*>, if there is no outcome yet. An error is kept in `memory`.
   template <typename T, typename Attempt>
   Result<T*> resolve(Thread& thread, MetadataUnit& memory, Attempt attempt) {
-    if (bits_.load(std::memory_order_acquire) == 0) {
+    if (isOpen()) {
       const Result<T*> result = attempt();
       if (result.ok()) {
-        settle(compactAddress(result.value()));
+        settle(result.value());
       } else if (settleOnPendingError(thread, memory)) {
         return Thrown{};
       }
@@ -67,5 +73,34 @@ struct ResolvedConstants {
  private:
   static ResolvedConstants& create(Class& type);
 };
+
+/// The word of a method constant: the address of a CallTarget, plus the InvokeKind that it was resolved for.
+class MethodConstant {
+ public:
+  MethodConstant(Class& from, uint16_t index) : word_(ResolvedConstants::of(from).word(index)) {}
+
+  const CallTarget* targetFor(InvokeKind kind) const {
+    const uint32_t word = word_.load(std::memory_order_acquire);
+    return Compact<const CallTarget>::fromAddress((word & kKindMask) == static_cast<uint32_t>(kind) ? word & ~kKindMask
+                                                                                                    : 0);
+  }
+  void resolve(InvokeKind kind, const CallTarget& target) {
+    word_.store(compactAddress(&target) | static_cast<uint32_t>(kind), std::memory_order_release);
+  }
+
+ private:
+  static constexpr uint32_t kKindMask = 3;
+  static_assert(alignof(CallTarget) > kKindMask);
+
+  std::atomic<uint32_t>& word_;
+};
+
+/// Of any invoke but invokedynamic.
+inline InvokeKind invokeKindOf(classfile::Opcode opcode) {
+  using classfile::Opcode;
+  if (opcode == Opcode::kInvokestatic) return InvokeKind::kStatic;
+  if (opcode == Opcode::kInvokespecial) return InvokeKind::kSpecial;
+  return opcode == Opcode::kInvokevirtual ? InvokeKind::kVirtual : InvokeKind::kInterface;
+}
 
 }  // namespace siphon

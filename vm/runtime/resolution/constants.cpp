@@ -43,6 +43,23 @@ Result<const void*> evaluate(Thread& thread, Class& from, uint16_t index) {
 
 }  // namespace
 
+BasicType typeOfConstant(const Class& from, uint16_t index) {
+  switch (from.constants.tag(index)) {
+    case Tag::kInteger:
+      return BasicType::kInt;
+    case Tag::kFloat:
+      return BasicType::kFloat;
+    case Tag::kLong:
+      return BasicType::kLong;
+    case Tag::kDouble:
+      return BasicType::kDouble;
+    case Tag::kDynamic:
+      return classfile::basicTypeOf(from.constants.descriptorOf(index));
+    default:
+      return BasicType::kReference;
+  }
+}
+
 Result<Class*> resolveClass(Thread& thread, Class& from, uint16_t index) {
   return ResolvedConstants::of(from).outcome(index).resolve<Class>(thread, *from.unit,
                                                                    [&] { return loadNamedClass(thread, from, index); });

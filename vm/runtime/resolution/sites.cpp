@@ -18,9 +18,6 @@ using classfile::Opcode;
 
 /// From this class-file version on, only initialisers may write final fields.
 constexpr uint16_t kStrictFinalsVersion = 53;
-/// A method constant's word is the address of a CallTarget, plus the InvokeKind that it was resolved for.
-constexpr uint32_t kInvokeKindMask = 3;
-static_assert(alignof(CallTarget) > kInvokeKindMask);
 
 /// Each invokedynamic instruction has an outcome of its own, in a word that its length leaves spare.
 struct DynamicCallSite {
@@ -115,13 +112,13 @@ Result<const CallTarget*> resolveMethodConstant(Thread& thread, Class& from, uin
 }
 
 Result<void> linkCall(Thread& thread, Class& from, uint16_t index, InvokeKind kind, CallSite& site) {
-  std::atomic<uint32_t>& cache = ResolvedConstants::of(from).word(index);
-  uint32_t word = cache.load(std::memory_order_acquire);
-  if (word == 0 || (word & kInvokeKindMask) != static_cast<uint32_t>(kind)) {
-    word = compactAddress(SIPHON_TRY(resolveMethodConstant(thread, from, index, kind))) | static_cast<uint32_t>(kind);
-    cache.store(word, std::memory_order_release);
+  MethodConstant constant(from, index);
+  const CallTarget* target = constant.targetFor(kind);
+  if (target == nullptr) {
+    target = SIPHON_TRY(resolveMethodConstant(thread, from, index, kind));
+    constant.resolve(kind, *target);
   }
-  publish(site.target, Compact<const CallTarget>::fromAddress(word & ~kInvokeKindMask));
+  publish(site.target, target);
   return {};
 }
 
@@ -154,12 +151,9 @@ Result<void> linkType(Thread& thread, Class& from, const Instruction& instructio
 
 Result<void> linkSite(Thread& thread, Method& method, int bci) {
   MethodProfile& profile = ensureProfile(method);
-  if (std::atomic_ref(profile.site<uint32_t>(bci)).load(std::memory_order_acquire) != 0) return {};
+  if (profile.isLinked(bci)) return {};
   const Instruction instruction(method.code(), bci);
   Class& from = *method.holder;
-  auto call = [&](InvokeKind kind) {
-    return linkCall(thread, from, instruction.poolIndex(), kind, profile.site<CallSite>(bci));
-  };
   switch (instruction.opcode()) {
     case Opcode::kGetfield:
     case Opcode::kPutfield:
@@ -167,13 +161,11 @@ Result<void> linkSite(Thread& thread, Method& method, int bci) {
     case Opcode::kPutstatic:
       return linkField(thread, method, instruction, profile.site<FieldSite>(bci));
     case Opcode::kInvokestatic:
-      return call(InvokeKind::kStatic);
     case Opcode::kInvokespecial:
-      return call(InvokeKind::kSpecial);
     case Opcode::kInvokevirtual:
-      return call(InvokeKind::kVirtual);
     case Opcode::kInvokeinterface:
-      return call(InvokeKind::kInterface);
+      return linkCall(thread, from, instruction.poolIndex(), invokeKindOf(instruction.opcode()),
+                      profile.site<CallSite>(bci));
     case Opcode::kInvokedynamic:
       return linkDynamic(thread, method, instruction, profile.site<DynamicCallSite>(bci));
     case Opcode::kLdc:

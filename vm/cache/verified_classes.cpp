@@ -1,0 +1,59 @@
+// The verifier's verdict depends on the class and on the classes that it loads, so a record is their names and
+// identities.
+#include "vm/cache/verified_classes.h"
+
+#include "vm/base/number_stream.h"
+#include "vm/cache/cache.h"
+#include "vm/runtime/loader/class_loading.h"
+#include "vm/runtime/loader/verification_memory.h"
+#include "vm/runtime/access.h"
+
+namespace siphon::cache {
+namespace {
+
+/// About what the verifier takes. Timing it would count the classes that it loads.
+constexpr int64_t kNanosPerByte = 3;
+
+Key keyOf(const Class& type) { return {checksum("verified", type.identity), 0}; }
+
+class CachedVerification final : public VerificationMemory {
+ public:
+  Result<bool> hasPassed(Thread& thread, Class& type) override {
+    // Identities are not cryptographic, so a sandbox cannot rest on them.
+    if (type.identity == 0 || hasSecurityManager()) return false;
+    bool hasThrown = false;
+    const bool isTaken = take(keyOf(type), [&](Bytes content, Layer /*layer*/) {
+      NumberReader in(content.data());
+      bool isSame = !hasThrown && in.whole<uint64_t>() == type.identity;
+      for (uint32_t left = isSame ? in.number() : 0; left > 0 && isSame; left--) {
+        const Class* loaded = loadClass(thread, *type.loader(), in.text()).valueOrDefault();
+        hasThrown = loaded == nullptr;
+        isSame = !hasThrown && loaded->identity == in.whole<uint64_t>();
+      }
+      return isSame;
+    });
+    if (hasThrown) return Thrown{};
+    return isTaken;
+  }
+
+  void notePassed(const Class& type, std::span<Class* const> loaded) override {
+    if (!isRecording() || !isRecorded(type)) return;
+    NumberWriter out;
+    out.whole(type.identity);
+    out.number(loaded.size());
+    for (const Class* other : loaded) {
+      if (!isRecorded(*other)) return;
+      out.text(other->name);
+      out.whole(other->identity);
+    }
+    add(keyOf(type), std::move(out.bytes), kNanosPerByte * std::ssize(type.bytes));
+  }
+};
+
+constinit CachedVerification memory;
+
+}  // namespace
+
+void rememberVerification() { verificationMemory = &memory; }
+
+}  // namespace siphon::cache

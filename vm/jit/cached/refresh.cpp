@@ -1,0 +1,79 @@
+#include "vm/jit/cached/refresh.h"
+
+#include <ranges>
+
+#include "vm/base/background_thread.h"
+#include "vm/base/clock.h"
+#include "vm/base/flags.h"
+#include "vm/base/log.h"
+#include "vm/code/code_registry.h"
+#include "vm/jit/cached/profile_hints.h"
+#include "vm/jit/compile_queue.h"
+#include "vm/jit/policy.h"
+#include "vm/runtime/loader/class_loading.h"
+
+namespace siphon::jit {
+namespace {
+
+/// About what the compiler can redo in the pause between two rounds.
+constexpr uint32_t kMethodsPerRound = 32;
+constexpr int64_t kNanosBetweenRounds = 50 * kNanosPerMilli;
+
+constinit std::atomic<uint32_t> notedMethods = 0;
+
+void sleepFor(int64_t nanos) {
+  timespec pause{nanos / kNanosPerSecond, nanos % kNanosPerSecond};
+  nanosleep(&pause, nullptr);
+}
+
+void forget(Method& method, uint32_t lastOrder) {
+  if (method.profile == nullptr || method.profile->compilerState == nullptr) return;
+  MethodNotes& notes = notesOf(method);
+  if (notes.cachedOrder == 0 || notes.cachedOrder > lastOrder) return;
+  notes.cachedOrder = 0;
+  notes.recompilations = 0;
+  clearHints(method);
+  method.profile->countdown = fullCountdown();
+  CodeRegistry::retireAll(method);
+}
+
+void* refresh(void* /*unused*/) {
+  pthread_setname_np(pthread_self(), "Refresh");
+  int64_t lifetime = flags.CachedCodeLifetime * kNanosPerSecond;
+  do {
+    sleepFor(std::max(lifetime / 4, kNanosPerSecond));
+  } while (readClockNanos(CLOCK_PROCESS_CPUTIME_ID) < lifetime);
+  cache::close();
+  log(LogTag::kCds, "compiling afresh what is still hot of {} methods", notedMethods.load());
+
+  Thread& thread = Thread::attach();
+  for (uint32_t done = 0; done < notedMethods; done += kMethodsPerRound) {
+    forEachLoadedClass([&](const Class& type) {
+      for (Method& method : type.methods) forget(method, done + kMethodsPerRound);
+    });
+    StateScope blocked(thread, ThreadState::kBlocked);
+    sleepFor(kNanosBetweenRounds);
+  }
+  thread.detach();
+  return nullptr;
+}
+
+}  // namespace
+
+void noteCachedHints(std::span<Method* const> methods, cache::Layer layer) {
+  // A method is forgotten after those that it inlines, so that it is compiled with their new profiles.
+  for (Method* method : std::views::reverse(methods)) {
+    MethodNotes& notes = notesOf(*method);
+    if (notes.cachedOrder == 0) notes.cachedOrder = ++notedMethods;
+    // Deoptimisation can run it before its first call has.
+    if (method->profile->countdown == 0) method->profile->countdown = fullCountdown();
+  }
+  // The core library's code in the image is the same for all programs, and the shortest ones should need no thread.
+  constexpr uint32_t kMethodsOfShortProgram = 500;
+  static constinit std::atomic<bool> isStarted = false;
+  if ((layer == cache::Layer::kApplication || notedMethods > kMethodsOfShortProgram) && !isStarted.exchange(true)) {
+    startBackgroundThread(refresh, nullptr);
+  }
+}
+
+}  // namespace siphon::jit
