@@ -4,9 +4,9 @@
 
 #include "vm/base/number_stream.h"
 #include "vm/cache/cache.h"
+#include "vm/runtime/access.h"
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/loader/verification_memory.h"
-#include "vm/runtime/access.h"
 
 namespace siphon::cache {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "vm/base/crash_notes.h"
 #include "vm/base/background_thread.h"
+#include "vm/base/crash_notes.h"
 #include "vm/base/flags.h"
 #include "vm/base/machine.h"
 #include "vm/jit/compilation.h"

@@ -25,7 +25,6 @@ Result<const void*> resolveConstant(Thread& thread, Class& from, uint16_t index)
 /// A dynamic constant may be of a type that is narrower than an int.
 BasicType typeOfConstant(const Class& from, uint16_t index);
 
-
 /// A member by name. With no `from`, as for JNI, access and loader constraints are not checked.
 struct MemberQuery {
   Class* from;
