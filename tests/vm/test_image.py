@@ -104,7 +104,7 @@ class ImageTest(unittest.TestCase):
         return done.returncode, done.stdout, done.stderr
 
     def log(self, options="", home=SIPHON):
-        return re.findall(r"\[cds\] (.*)", self.launch(f"-Xlog:cds {options} -version", home)[1])
+        return re.findall(r"\[cds\] ((?:classes|modules).*)", self.launch(f"-Xlog:cds {options} -version", home)[1])
 
     def home_with(self, *own):
         """A home of links to Siphon's files, but for copies of those named."""

@@ -7,6 +7,7 @@
 #include "vm/runtime/access.h"
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/loader/verification_memory.h"
+#include "vm/runtime/loader/class_loader.h"
 
 namespace siphon::cache {
 namespace {
@@ -19,8 +20,8 @@ Key keyOf(const Class& type) { return {checksum("verified", type.identity), 0}; 
 class CachedVerification final : public VerificationMemory {
  public:
   Result<bool> hasPassed(Thread& thread, Class& type) override {
-    // Identities are not cryptographic, so a sandbox cannot rest on them.
-    if (type.identity == 0 || hasSecurityManager()) return false;
+    // Identities are not cryptographic, so a sandbox cannot rest on them. Boot classes are verified only on request.
+    if (type.identity == 0 || type.loader()->isBoot() || hasSecurityManager()) return false;
     bool hasThrown = false;
     const bool isTaken = take(keyOf(type), [&](Bytes content, Layer /*layer*/) {
       NumberReader in(content.data());
@@ -37,7 +38,7 @@ class CachedVerification final : public VerificationMemory {
   }
 
   void notePassed(const Class& type, std::span<Class* const> loaded) override {
-    if (!isRecording() || !isRecorded(type)) return;
+    if (!isRecording() || !isRecorded(type) || type.loader()->isBoot()) return;
     NumberWriter out;
     out.whole(type.identity);
     out.number(loaded.size());
