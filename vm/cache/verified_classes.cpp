@@ -5,9 +5,9 @@
 #include "vm/base/number_stream.h"
 #include "vm/cache/cache.h"
 #include "vm/runtime/access.h"
+#include "vm/runtime/loader/class_loader.h"
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/loader/verification_memory.h"
-#include "vm/runtime/loader/class_loader.h"
 
 namespace siphon::cache {
 namespace {
