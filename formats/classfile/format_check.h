@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,6 +19,8 @@ struct FormatError {
 
   Kind kind;
   std::string message;  ///< Modified UTF-8.
+  /// How many interfaces are listed before the fault. HotSpot loads each as it reads it, so their errors come first.
+  uint16_t interfacesBefore = 0;
 
   /// Such as "java/lang/ClassFormatError".
   std::string_view exceptionClass() const;
@@ -28,8 +31,10 @@ struct FormatOptions {
   /// with "wrong name".
   std::string_view expectedName = {};
   bool enablePreview = false;
-  /// Allows any character in class, field and method names, as HotSpot does for its three built-in loaders.
+  /// Allows any character in class, field and method names, as HotSpot does where it does not verify.
   bool lenientNames = false;
+  /// Whether a character outside ASCII may start a Java identifier, or else continue one. Asked only before Java 5.
+  std::function<bool(char32_t character, bool isFirst)> isIdentifierCharacter = [](char32_t, bool) { return true; };
 };
 
 /// Takes the result of any parse, and reports a failed one too. Once this passes, every constant-pool reference

@@ -26,9 +26,11 @@ StackMapFrame StackMapFrame::read(ByteReader& reader) {
   } else if (type < kFull) {
     frame.kind = Kind::kAppend;
     frame.locals = Items::read(reader, type - kSameExtended);
+    frame.hasAllLocals = !reader.failed();
   } else {
     frame.kind = Kind::kFull;
     frame.locals = Items::read(reader);
+    frame.hasAllLocals = !reader.failed();
     frame.stack = Items::read(reader);
   }
   return frame;

@@ -36,6 +36,7 @@ struct StackMapFrame {
   uint8_t frameType = 0;
   uint8_t choppedLocals = 0;
   uint16_t offsetDelta = 0;
+  bool hasAllLocals = true;    ///< False if the attribute ends among them.
   Table<StackMapItem> locals;  ///< All of them for kFull; the new ones for kAppend.
   Table<StackMapItem> stack;
 

@@ -315,7 +315,11 @@ void FormatChecker::checkClassList(const Attribute& attribute, const char* badEn
 
 void FormatChecker::checkInnerClasses(const Attribute& attribute) {
   std::vector<uint64_t> entries;
-  for (const auto [inner, outer, name, flags] : attribute.as<InnerClasses>()) {
+  // Before Java 5 the count may overstate the attribute, and HotSpot then checks the bytes that follow it.
+  ByteReader reader(since(5) ? attribute.data : file_.bytes.subspan(attribute.data.data() - file_.bytes.data()));
+  const auto table = InnerClasses::read(reader);
+  if (!since(5) && reader.failed()) return fail(kClassFormatError, "Truncated class file");
+  for (const auto [inner, outer, name, flags] : table) {
     require(is(Tag::kClass, inner), "inner_class_info_index {} has bad constant type", inner);
     if (!require(outer == 0 || is(Tag::kClass, outer), "outer_class_info_index {} has bad constant type", outer))
       return;

@@ -29,6 +29,7 @@ class FormatChecker {
   void checkHeader();
   void checkClassFlags(AccessFlags flags);
   void checkSupertypes();
+  void checkComplete();
   void checkFields();
   void checkMethods();
   void checkMethod(const Member& method);
@@ -40,6 +41,12 @@ class FormatChecker {
   void checkMethodHandleTarget(uint32_t index);
   void checkConstantNames();
   void checkMemberUse(uint32_t index);
+
+  // names.cpp
+  bool isIdentifier(std::string_view name, bool allowsSlashes) const;
+  bool isLegalClassName(std::string_view name) const;
+  bool isLegalDescriptor(std::string_view descriptor, bool (*isValid)(std::string_view)) const;
+  bool countNames(size_t size);
   void checkClassName(std::string_view name);
   void checkField(std::string_view name, std::string_view descriptor);
   void checkMethodName(std::string_view name);
@@ -90,6 +97,8 @@ class FormatChecker {
   ConstantPoolView pool_;
   std::string_view className_;
   std::optional<FormatError> error_;
+  size_t nameBytes_ = 0;
+  uint16_t soundInterfaces_ = 0;
   Tag moduleTag_ = Tag::kInvalid;  ///< A Module or Package constant, reported only if this is no module-info.
   int bootstrapMethodsNeeded_ = 0;
   std::vector<uint64_t> variables_;  ///< Of the current method's LocalVariableTable entries: range, slot and name.

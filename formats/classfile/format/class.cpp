@@ -62,8 +62,8 @@ std::optional<FormatError> FormatChecker::run() {
   using Self = FormatChecker;
   for (const auto step :
        {&Self::checkVersion, &Self::checkConstantEncodings, &Self::checkParse, &Self::checkConstantReferences,
-        &Self::checkConstantNames, &Self::checkHeader, &Self::checkSupertypes, &Self::checkFields, &Self::checkMethods,
-        &Self::checkClassAttributes}) {
+        &Self::checkConstantNames, &Self::checkHeader, &Self::checkSupertypes, &Self::checkComplete, &Self::checkFields,
+        &Self::checkMethods, &Self::checkClassAttributes}) {
     (this->*step)();
     if (error_) return error_;
   }
@@ -76,7 +76,7 @@ std::optional<FormatError> FormatChecker::run() {
 
 void FormatChecker::record(FormatError::Kind kind, const char* format, fmt::format_args arguments, bool nameFile) {
   if (error_) return;
-  error_ = FormatError{kind, fmt::vformat(format, arguments)};
+  error_ = FormatError{kind, fmt::vformat(format, arguments), soundInterfaces_};
   if (nameFile) error_->message.append(" in class file ").append(className_);
 }
 
@@ -113,6 +113,13 @@ void FormatChecker::checkParse() {
   if (file_.error == ParseError::kBadConstantTag)
     require(false, "Unknown constant tag {}", file_.bytes[file_.stoppedAt]);
   require(pool_.count() != 0 || file_.stoppedIn == Section::kConstantPool, "Illegal constant pool size 0");
+  // The header is judged first if its three numbers and the count of interfaces are there.
+  constexpr size_t kHeaderSize = 8;
+  const bool endsInHeader = file_.stoppedIn == Section::kHeader && file_.bytes.size() - file_.stoppedAt < kHeaderSize;
+  if (file_.stoppedIn < Section::kHeader || endsInHeader) checkComplete();
+}
+
+void FormatChecker::checkComplete() {
   if (file_.error == ParseError::kTruncated) fail(kClassFormatError, "Truncated class file");
 }
 
@@ -150,7 +157,8 @@ void FormatChecker::checkSupertypes() {
   for (const uint16_t index : file_.interfaces) {
     if (!require(is(Tag::kClass, index), "Interface name has bad constant pool index {}", index)) return;
     names.push_back(pool_.className(index));
-    require(!names.back().starts_with('['), "Bad interface name");
+    if (!countNames(names.back().size()) || !require(!names.back().starts_with('['), "Bad interface name")) return;
+    soundInterfaces_++;
   }
   if (const auto* name = findDuplicate(names)) require(false, "Duplicate interface name \"{}\"", *name);
 }
@@ -171,7 +179,7 @@ void FormatChecker::checkFields() {
     if (error_) return;
     checkFieldAttributes(field);
   }
-  checkDistinct(file_.fields, "field");
+  if (!error_) checkDistinct(file_.fields, "field");
 }
 
 void FormatChecker::checkMethods() {

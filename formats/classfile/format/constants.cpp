@@ -1,6 +1,4 @@
-// Checks the constant pool in three passes, each of which makes the next one safe, and checks names wherever they
-// occur.
-#include "formats/classfile/descriptor.h"
+// Checks the constant pool in three passes, each of which makes the next one safe.
 #include "formats/classfile/format/checker.h"
 #include "formats/classfile/modified_utf8.h"
 
@@ -9,16 +7,6 @@ namespace {
 
 constexpr auto kClassFormatError = FormatError::Kind::kClassFormatError;
 constexpr const char* kBadIndex = "Invalid constant pool index {}";
-
-bool hasBadClassName(std::string_view descriptor) {
-  for (size_t start = 0; (start = descriptor.find('L', start)) != std::string_view::npos;) {
-    const size_t end = descriptor.find(';', start);
-    if (end == std::string_view::npos) break;
-    if (!isValidClassName(descriptor.substr(start + 1, end - start - 1))) return true;
-    start = end;
-  }
-  return false;
-}
 
 }  // namespace
 
@@ -142,43 +130,6 @@ void FormatChecker::checkMemberUse(uint32_t index) {
   if (tag == Tag::kMethodref && member.name.starts_with('<')) {
     require(member.name == "<init>", "Bad method name at constant pool index {}", member.nameIndex);
   }
-}
-
-void FormatChecker::checkClassName(std::string_view name) {
-  const bool isArray = name.starts_with('[');
-  if (isArray ? isValidFieldDescriptor(name) : (options_.lenientNames && !name.empty()) || isValidClassName(name))
-    return;
-  if (isArray) return rejectDescriptor("", "", name);
-  require(false, "Illegal class name \"{}\"", name);
-}
-
-void FormatChecker::checkField(std::string_view name, std::string_view descriptor) {
-  if (!options_.lenientNames && !isValidUnqualifiedName(name)) {
-    fail(kClassFormatError, "Illegal field name \"{}\" in class {}", name, className_);
-  }
-  if (!isValidFieldDescriptor(descriptor)) rejectDescriptor("Field", name, descriptor);
-}
-
-void FormatChecker::checkMethodName(std::string_view name) {
-  if (!options_.lenientNames && !isValidMethodName(name)) {
-    fail(kClassFormatError, "Illegal method name \"{}\" in class {}", name, className_);
-  }
-}
-
-void FormatChecker::checkMethodDescriptor(std::string_view name, std::string_view descriptor) {
-  if (!isValidMethodDescriptor(descriptor) || (name.starts_with('<') && !descriptor.ends_with('V')) ||
-      (name == "<clinit>" && since(7) && descriptor != "()V")) {
-    rejectDescriptor("Method", name, descriptor);
-  }
-}
-
-/// `kind` is empty for the name of an array class.
-void FormatChecker::rejectDescriptor(std::string_view kind, std::string_view name, std::string_view descriptor) {
-  require(descriptor.find(std::string(256, '[')) == std::string_view::npos,
-          "Array type descriptor has more than 255 dimensions");
-  require(!since(5) || !hasBadClassName(descriptor), "Class name is empty or contains illegal character in descriptor");
-  require(!kind.empty(), "Illegal class name \"{}\"", descriptor);
-  fail(kClassFormatError, R"({} "{}" in class {} has illegal signature "{}")", kind, name, className_, descriptor);
 }
 
 }  // namespace siphon::classfile

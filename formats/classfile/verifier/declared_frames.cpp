@@ -7,7 +7,7 @@ namespace siphon::classfile::verifier {
 namespace {
 
 VerifyError malformed(std::string_view why) {
-  return {VerifyError::Kind::kClassFormatError, fmt::format("StackMapTable format error: {}", why)};
+  return {VerifyError::Kind::kUnreadableStackMap, fmt::format("StackMapTable format error: {}", why)};
 }
 
 }  // namespace
@@ -22,17 +22,21 @@ void MethodVerifier::readStackMap() {
 
   ByteReader reader(stackMap_->data);
   for (int left = reader.u2(); left > 0; left--) {
-    applyFrame(StackMapFrame::read(reader), frame);
-    if (reader.failed() || failed()) break;
-    if (frame.locals.size > code_.maxLocals || frame.stack.size > code_.maxStack) {
+    const StackMapFrame entry = StackMapFrame::read(reader);
+    applyFrame(entry, frame);
+    if (failed()) return;
+    // In the order of the bytes, since it decides whether a class of version 50 gets a second chance.
+    if ((entry.hasAllLocals && frame.locals.size > code_.maxLocals) ||
+        (!reader.failed() && frame.stack.size > code_.maxStack)) {
       return rejectFormat("StackMapTable format error: bad type array size");
     }
+    if (reader.failed()) break;
     if (!startsInstruction(frame.bci)) {
       return reject({"Invalid stackmap specification.", view(frame)}, "StackMapTable error: bad offset");
     }
     frames_.push_back(frame);
   }
-  if (!failed() && !reader.finished()) {
+  if (!reader.finished()) {
     error_ = malformed(reader.failed() ? "access beyond the end of attribute" : "wrong attribute size");
   }
 }
@@ -57,25 +61,28 @@ void MethodVerifier::applyFrame(const StackMapFrame& entry, DeclaredFrame& frame
     const std::span<const Type> kept = std::span(frameLocals_).subspan(locals.start, locals.size);
     frame.thisUninitialized = std::find(kept.begin(), kept.end(), kUninitializedThis) != kept.end();
   } else if (entry.kind == StackMapFrame::Kind::kAppend && locals.start + locals.size != end) {
-    // Only the last run of locals can grow in place.
+    // Only the last run of locals can grow in place. The copy stays, which is dearer than a comparison.
+    if (!spend(size_t{32} * locals.size)) return;
     frameLocals_.resize(end + locals.size);
     std::copy_n(frameLocals_.begin() + locals.start, locals.size, frameLocals_.begin() + end);
     locals.start = end;
   }
   if (!entry.locals.empty()) {
-    appendItems(entry.locals, frameLocals_, frame);
+    appendItems(entry.locals, frameLocals_);
     locals.size = static_cast<uint32_t>(frameLocals_.size()) - locals.start;
+    frame.thisUninitialized |=
+        std::find(frameLocals_.begin() + end, frameLocals_.end(), kUninitializedThis) != frameLocals_.end();
   }
+  if (failed() || locals.size > code_.maxLocals) return;
   frame.stack.start = static_cast<uint32_t>(frameStacks_.size());
-  appendItems(entry.stack, frameStacks_, frame);
+  appendItems(entry.stack, frameStacks_);
   frame.stack.size = static_cast<uint32_t>(frameStacks_.size()) - frame.stack.start;
 }
 
-void MethodVerifier::appendItems(const Table<StackMapItem>& items, std::vector<Type>& types, DeclaredFrame& frame) {
+void MethodVerifier::appendItems(const Table<StackMapItem>& items, std::vector<Type>& types) {
   for (const StackMapItem item : items) {
     const Type type = typeOfItem(item);
-    if (failed()) return;
-    frame.thisUninitialized |= type == kUninitializedThis;
+    if (error_ && error_->kind == VerifyError::Kind::kUnreadableStackMap) return;  // It outranks other errors.
     types.push_back(type);
     if (type.isLowHalf()) types.push_back(type.highHalf());
   }

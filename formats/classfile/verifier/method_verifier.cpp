@@ -27,6 +27,7 @@ void MethodVerifier::enter() {
   locals_.assign(code_.maxLocals, kTop);
   stack_.resize(code_.maxStack);
   bci_ = 0;
+  steps_ = 0;
   localsSize_ = stackSize_ = stackSizeBefore_ = 0;
   localsVersion_ = 1;
 
@@ -109,6 +110,7 @@ void MethodVerifier::checkCode() {
 void MethodVerifier::reachFrame(const DeclaredFrame& frame, bool fallsThrough) {
   const Frame declared = view(frame);
   if (fallsThrough) checkMatch(currentFrame(), declared, "Instruction type does not match stack map");
+  spend(localsSize_ + declared.locals.size());
   std::fill_n(locals_.begin(), localsSize_, kTop);
   std::copy(declared.locals.begin(), declared.locals.end(), locals_.begin());
   std::copy(declared.stack.begin(), declared.stack.end(), stack_.begin());
@@ -119,6 +121,7 @@ void MethodVerifier::reachFrame(const DeclaredFrame& frame, bool fallsThrough) {
 }
 
 void MethodVerifier::checkHandlers(bool thisUninitialized) {
+  spend(handlers_.size());
   for (Handler& handler : handlers_) {
     if (!handler.entry.covers(bci_) || handler.checkedVersion == localsVersion_) continue;
     handler.checkedVersion = localsVersion_;
@@ -149,6 +152,7 @@ void MethodVerifier::checkTarget(const Frame& from, int target, const char* mess
 
 /// `message` may have a place for the bci of `to`.
 void MethodVerifier::checkMatch(const Frame& from, const Frame& to, const char* message) {
+  if (!spend(to.locals.size() + to.stack.size())) return;
   const auto mismatch = [&](std::string reason, int bci) {
     reject({std::move(reason), from, to, bci}, fmt::format(fmt::runtime(message), to.bci));
   };

@@ -70,13 +70,21 @@ class MethodVerifier {
   void checkJump(int target);
   void checkTarget(const Frame& from, int target, const char* message);
   void checkMatch(const Frame& from, const Frame& to, const char* message);
+  /// Counts work that is not in proportion to the method's bytes. False if there is no point in going on.
+  bool spend(size_t steps) {
+    constexpr size_t kMaxSteps = size_t{1} << 29;
+    steps_ += steps;
+    if (steps_ > kMaxSteps) [[unlikely]]
+      rejectAsTooComplex();
+    return !failed();
+  }
   bool startsInstruction(int bci) const { return bci >= 0 && bci < codeSize() && startsInstruction_[bci] != 0; }
   int codeSize() const { return static_cast<int>(code_.code.size()); }
 
   // declared_frames.cpp
   void readStackMap();
   void applyFrame(const StackMapFrame& entry, DeclaredFrame& frame);
-  void appendItems(const Table<StackMapItem>& items, std::vector<Type>& types, DeclaredFrame& frame);
+  void appendItems(const Table<StackMapItem>& items, std::vector<Type>& types);
   Type typeOfItem(StackMapItem item);
   Frame view(const DeclaredFrame& frame) const;
 
@@ -143,6 +151,7 @@ class MethodVerifier {
   [[gnu::cold]] void reject(const Details& details, std::string_view message);
   [[gnu::cold]] void rejectCode(std::string_view message);
   [[gnu::cold]] void rejectFormat(std::string_view message);
+  [[gnu::cold]] void rejectAsTooComplex();
   [[gnu::cold]] void rejectOperand(Type expected);
   /// About the operand popped last. `expected` is described already, or empty.
   [[gnu::cold]] void rejectPopped(std::string_view expected, std::string_view message);
@@ -160,6 +169,7 @@ class MethodVerifier {
   const Member* method_ = nullptr;
   Code code_;
   Type returnType_;
+  size_t steps_ = 0;
   std::optional<Attribute> stackMap_;
   std::vector<uint8_t> startsInstruction_;
   std::vector<Handler> handlers_;

@@ -38,6 +38,11 @@ void MethodVerifier::reject(const Details& details, std::string_view message) {
 
 void MethodVerifier::rejectCode(std::string_view message) { reject({}, message); }
 
+void MethodVerifier::rejectAsTooComplex() {
+  reject({"Its stack map frames, locals and handlers take too much work to compare."},
+         "Method is too complex to verify");
+}
+
 void MethodVerifier::rejectFormat(std::string_view message) {
   if (failed()) return;
   const std::string method = externalMethodName(file_.name(), file_.nameOf(*method_), file_.descriptorOf(*method_));

@@ -44,15 +44,16 @@ class ClassHierarchy {
 struct VerifyError {
   enum class Kind : uint8_t {
     kVerifyError,
-    kClassFormatError,  ///< A malformed stack map, or a table that points into the middle of an instruction.
-    kLoadFailed,        ///< `load` returned null. There is no message: the hierarchy knows why.
+    kClassFormatError,    ///< A table or stack map that does not fit the code.
+    kUnreadableStackMap,  ///< Also a ClassFormatError.
+    kLoadFailed,          ///< `load` returned null. There is no message: the hierarchy knows why.
   };
 
   Kind kind;
   std::string message;  ///< Modified UTF-8.
 };
 
-/// Expects a class that passed checkFormat. After any error but kLoadFailed, a class of version 50 may still be
+/// Expects a class that passed checkFormat. After kVerifyError or kClassFormatError, a class of version 50 may still be
 /// verified by type inference (JVMS 4.10).
 std::optional<VerifyError> verifyClass(const ClassFile& file, ClassHierarchy& hierarchy);
 

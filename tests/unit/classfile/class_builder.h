@@ -33,7 +33,13 @@ inline Blob u4(int value) { return {u2(value >> 16), u2(value)}; }
 /// A u2 count, then the items.
 inline Blob counted(const std::vector<Blob>& items) {
   Blob all = u2(static_cast<int>(items.size()));
-  for (const Blob& item : items) all = {all, item};
+  for (const Blob& item : items) all.bytes.insert(all.bytes.end(), item.bytes.begin(), item.bytes.end());
+  return all;
+}
+
+inline Blob repeated(const Blob& item, int times) {
+  Blob all;
+  for (int i = 0; i < times; i++) all.bytes.insert(all.bytes.end(), item.bytes.begin(), item.bytes.end());
   return all;
 }
 

@@ -126,6 +126,41 @@ TEST_F(FormatCheck, Constants) {
   EXPECT_EQ(check(build()), "ClassFormatError: Invalid constant pool index 999 in class file p/T");
 }
 
+TEST_F(FormatCheck, NamesAreIdentifiersBeforeJava5) {
+  const auto withField = [](int version, std::string_view fieldName, std::string_view descriptor) {
+    ClassBuilder builder;
+    builder.major = version;
+    builder.addField(0, fieldName, descriptor);
+    return check(builder.build(), {.isIdentifierCharacter = [](char32_t c, bool) { return c == U'\U0001d400'; }});
+  };
+  EXPECT_EQ(withField(49, "a-b", "La-b;"), "ok");
+  EXPECT_THAT(withField(48, "a-b", "I"), StartsWith("ClassFormatError: Illegal field name"));
+  EXPECT_THAT(withField(48, "a", "La-b;"), StartsWith("ClassFormatError: Field \"a\" in class p/T has illegal"));
+  EXPECT_EQ(withField(48, "$1\xed\xa0\xb5\xed\xb0\x80", "[L/a/;"), "ok");
+  EXPECT_THAT(withField(48, "\xc3\x97", "I"), StartsWith("ClassFormatError: Illegal field name"));
+  EXPECT_THAT(withField(49, "a", "[L/a/;"), StartsWith("ClassFormatError: Class name is empty"));
+}
+
+TEST_F(FormatCheck, CountsTheInterfacesBeforeAFault) {
+  interfaces = {type("A"), type("B")};
+  std::vector<uint8_t> bytes = build();
+  bytes.resize(bytes.size() - 7);
+  EXPECT_EQ(checkFormat(parseClassFile(bytes)).value().interfacesBefore, 1);
+  EXPECT_EQ(check(bytes), "ClassFormatError: Truncated class file");
+  EXPECT_EQ(check(bytes, {"q/U"}), "NoClassDefFoundError: q/U (wrong name: p/T)");
+}
+
+TEST_F(FormatCheck, OldInnerClassesMayNotRunPastTheEnd) {
+  major = 48;
+  attributes = {attribute("InnerClasses", u2(1))};
+  EXPECT_EQ(check(build()), "ClassFormatError: Truncated class file");
+}
+
+TEST_F(FormatCheck, LimitsTheTextThatReferencesStandFor) {
+  constant(repeated({Tag::kClass, utf8(std::string(65535, 'a'))}, 5000), 5000);
+  EXPECT_EQ(check(build()), "ClassFormatError: Names and descriptors come to more than 256 MB in class file p/T");
+}
+
 TEST_F(FormatCheck, Members) {
   addMethod(kAccPublic, "m", "()V");
   EXPECT_THAT(check(build()), StartsWith("ClassFormatError: Absent Code attribute"));

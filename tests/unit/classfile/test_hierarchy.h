@@ -54,8 +54,8 @@ class TestHierarchy : public ClassHierarchy {
   }
 
  protected:
-  virtual ClassRef find(const std::string& name) {
-    if (name == current_->name()) return current_;
+  virtual ClassRef find(const std::string& name) { return name == current_->name() ? current_ : classOf(name); }
+  ClassRef classOf(const std::string& name) {
     auto [entry, isNew] = classes_.try_emplace(name);
     auto& [bytes, file] = entry->second;
     if (isNew) file = parseClassFile(bytes = bytesOf(name));

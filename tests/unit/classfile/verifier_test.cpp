@@ -103,6 +103,42 @@ TEST_F(Verifier, Construction) {
   EXPECT_EQ(run("()Ljava/lang/Object;", {kNew, type("a/B"), kAreturn}), "Bad return type");
 }
 
+TEST_F(Verifier, OnlyLocalsSayThatThisIsUninitialized) {
+  const Blob body = {kAload0, kGoto, u2(3), kInvokespecial, constructorOf("java/lang/Object"), kReturn};
+  EXPECT_EQ(method("<init>", "()V", code(body, {{255, u2(4), u2(1), 6, u2(1), 6}})), "ok");
+  EXPECT_EQ(method("<init>", "()V", code(body, {{255, u2(4), u2(0), u2(1), 6}})),
+            "Inconsistent stackmap frames at branch target 4");
+}
+
+TEST_F(Verifier, TellsAnUnreadableStackMapFromAWrongOne) {
+  const auto kindWith = [this](const Blob& frame) {
+    run("()V", {kReturn}, {frame});
+    return hierarchy.verify(parseClassFile(build())).value().kind;
+  };
+  EXPECT_EQ(kindWith({252, u2(0), 8, u2(0)}), VerifyError::Kind::kClassFormatError);
+  EXPECT_EQ(kindWith({253, u2(0), 8, u2(0), 9}), VerifyError::Kind::kUnreadableStackMap);
+  EXPECT_EQ(kindWith({255, u2(0), u2(5), repeated(0, 5), u2(1)}), VerifyError::Kind::kClassFormatError);
+  EXPECT_EQ(kindWith({255, u2(0), u2(6), repeated(0, 5)}), VerifyError::Kind::kUnreadableStackMap);
+}
+
+TEST_F(Verifier, LimitsTheWorkForOneMethod) {
+  // Each pair of frames drops the last of 60,000 locals and adds one, which takes a copy of them all.
+  const auto withPairs = [this](int pairs) {
+    const Blob frames = {u2(1 + 2 * pairs),
+                         255,
+                         u2(0),
+                         u2(60000),
+                         repeated(0, 60000),
+                         u2(0),
+                         repeated({250, u2(0), 252, u2(0), 0}, pairs)};
+    return method("m", "()V",
+                  attribute("Code", {u2(0), u2(60000), u4(1 + 2 * pairs), repeated(kNop, 2 * pairs), kReturn, u2(0),
+                                     u2(1), attribute("StackMapTable", frames)}));
+  };
+  EXPECT_EQ(withPairs(20), "ok");
+  EXPECT_EQ(withPairs(30000), "Method is too complex to verify");
+}
+
 TEST_F(Verifier, Arrays) {
   EXPECT_EQ(run("([Z)I", {kAload0, kIconst0, kBaload, kIreturn}), "ok");
   EXPECT_EQ(run("([S)I", {kAload0, kIconst0, kIaload, kIreturn}), "Bad type on operand stack in iaload");

@@ -11,6 +11,7 @@
 #include "vm/base/statistics.h"
 #include "vm/runtime/access.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/java_call.h"
 #include "vm/runtime/loader/boot_class_path.h"
 #include "vm/runtime/loader/class_building.h"
 #include "vm/runtime/loader/class_identity.h"
@@ -38,6 +39,15 @@ KnownClass exceptionFor(const classfile::FormatError& error) {
   using Kind = classfile::FormatError::Kind;
   if (error.kind == Kind::kUnsupportedClassVersionError) return KnownClass::kUnsupportedClassVersionError;
   return error.kind == Kind::kNoClassDefFoundError ? KnownClass::kNoClassDefFoundError : KnownClass::kClassFormatError;
+}
+
+/// False, with the exception pending, if the library could not be asked.
+bool isIdentifierPart(Thread& thread, char32_t character, bool isFirst) {
+  if (thread.hasException()) return false;
+  const Result<Value> answer =
+      callStatic(thread, "java/lang/Character", isFirst ? "isJavaIdentifierStart" : "isJavaIdentifierPart", "(I)Z",
+                 {static_cast<int32_t>(character)});
+  return answer.valueOrDefault().asInt() != 0;
 }
 
 ObjectKind objectKindOf(std::optional<KnownClass> knownAs, const Class* super) {
@@ -113,7 +123,7 @@ class Definer {
   }
 
  private:
-  Result<void> checkBytes() const {
+  Result<void> checkBytes() {
     // Only the library itself can define a hidden class in the boot loader.
     const bool trusted = loader_.isBoot() && (isInImage_ || definition_.isHidden);
     if (trusted && file_.ok() && !flags.BytecodeVerificationLocal &&
@@ -121,9 +131,21 @@ class Definer {
       return {};
     }
     const std::string_view expectedName = definition_.isHidden ? std::string_view() : definition_.name;
-    const auto error = classfile::checkFormat(file_, {expectedName, vmOptions().enablePreview});
-    if (error) return throwWithMessage(thread_, exceptionFor(*error), error->message);
-    return {};
+    const bool verifies = loader_.isBoot() ? flags.BytecodeVerificationLocal : flags.BytecodeVerificationRemote;
+    const auto error = classfile::checkFormat(
+        file_, {expectedName, vmOptions().enablePreview, !verifies,
+                [this](char32_t character, bool isFirst) { return isIdentifierPart(thread_, character, isFirst); }});
+    if (!error) return {};
+    if (thread_.hasException()) return Thrown{};
+    if (error->interfacesBefore > 0) {
+      outline_ = {};
+      outline_.pool = file_.pool();
+      outline_.thisClass = file_.thisClass;
+      outline_.interfaces = {file_.interfaces.bytes(), error->interfacesBefore};
+      SIPHON_TRY(makeDraft());
+      SIPHON_TRY(loadSupertypes(thread_, draft_, outline_));
+    }
+    return throwWithMessage(thread_, exceptionFor(*error), error->message);
   }
 
   Result<void> makeDraft() {
@@ -263,7 +285,7 @@ class Definer {
   const PreparedClass* const prepared_;
   /// Empty for a prepared class.
   const ClassFile file_;
-  const ClassOutline outline_;
+  ClassOutline outline_;
   const bool isInImage_;
   Class draft_{};
   Supertypes supertypes_;

@@ -67,7 +67,9 @@ Result<void> verify(Thread& thread, Class& type) {
     verificationMemory->notePassed(type, hierarchy.loaded);
   if (!error) return {};
   if (error->kind == Kind::kLoadFailed) return Thrown{};
-  if (type.majorVersion == kFirstVersionWithStackMaps) return verifyByInference(thread, type);
+  if (type.majorVersion == kFirstVersionWithStackMaps && error->kind != Kind::kUnreadableStackMap) {
+    return verifyByInference(thread, type);
+  }
   return throwWithMessage(thread,
                           error->kind == Kind::kVerifyError ? KnownClass::kVerifyError : KnownClass::kClassFormatError,
                           error->message);
