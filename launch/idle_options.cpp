@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "launch/option_values.h"
@@ -16,6 +17,8 @@ constinit std::vector<std::string> idleOptions;
 }  // namespace
 
 void noteIdleOption(std::string option) {
+  constexpr size_t kMostNamed = 1000;
+  if (idleOptions.size() == kMostNamed) return;
   // The line stays one line, and plain text.
   std::ranges::replace_if(option, [](unsigned char c) { return c < ' '; }, '?');
   if (std::ranges::find(idleOptions, option) == idleOptions.end()) idleOptions.push_back(std::move(option));
@@ -24,7 +27,7 @@ void noteIdleOption(std::string option) {
 void reportIdleOptions() {
   if (idleOptions.empty()) return;
   std::string line = "Options without effect:";
-  for (const std::string& option : idleOptions) line += ' ' + option;
+  for (const std::string& option : std::exchange(idleOptions, {})) line += ' ' + option;
   log(LogTag::kGc, "{}", line);
   if (isatty(STDERR_FILENO) != 0) warn(line);
 }

@@ -24,6 +24,8 @@ namespace {
 constexpr uint64_t kSmallestStack = 136 * kKB;
 /// The addresses that are set aside for generated code.
 constexpr uint64_t kLargestCodeCache = 512 * kMB;
+constexpr size_t kMostOptions = 32768;
+constexpr size_t kLargestOptionsFile = 4 * kMB;
 
 /// An option that only sets a flag.
 struct FlagShorthand {
@@ -291,14 +293,24 @@ Refusal appendFromEnvironment(const char* variable, std::vector<std::string>& op
 
 /// Replaces each -XX:VMOptionsFile=path by the options in that file.
 Refusal insertOptionFiles(std::vector<std::string>& options) {
-  for (auto at = options.begin(); at != options.end();) {
+  constexpr std::string_view kOptionsFile = "-XX:VMOptionsFile=";
+  for (auto at = options.begin(); at != options.end() && options.size() <= kMostOptions;) {
     std::string_view path = *at++;
-    if (!takePrefix(path, "-XX:VMOptionsFile=")) continue;
+    if (!takePrefix(path, kOptionsFile)) continue;
     std::string error;
     const auto file = archive::MappedFile::open(std::string(path), error);
     if (!file) return fmt::format("Could not open options file '{}': {}", path, error);
-    const auto words = splitOptions({reinterpret_cast<const char*>(file->bytes().data()), file->bytes().size()});
+    std::string_view text(reinterpret_cast<const char*>(file->bytes().data()), file->bytes().size());
+    if (text.size() > kLargestOptionsFile) {
+      return fmt::format("Options file '{}' is larger than {} MB", path, kLargestOptionsFile / kMB);
+    }
+    if (text.find('\0') != std::string_view::npos) return fmt::format("Options file '{}' is not in UTF-8", path);
+    takePrefix(text, "\xef\xbb\xbf");  // The byte order mark that some editors write.
+    const auto words = splitOptions(text);
     if (!words) return fmt::format("Unmatched quote in {}", path);
+    if (std::ranges::any_of(*words, [](const std::string& word) { return word.starts_with(kOptionsFile); })) {
+      return fmt::format("Options file '{}' may not name another one", path);
+    }
     at = options.insert(options.erase(at - 1), words->begin(), words->end()) + std::ssize(*words);
   }
   return {};
@@ -335,6 +347,7 @@ Refusal readOptions(const JavaVMInitArgs& arguments) {
   for (jint i = 0; i < arguments.nOptions; i++) options.emplace_back(arguments.options[i].optionString);
   if (Refusal refusal = appendFromEnvironment("_JAVA_OPTIONS", options); !refusal.empty()) return refusal;
   if (Refusal refusal = insertOptionFiles(options); !refusal.empty()) return refusal;
+  if (options.size() > kMostOptions) return fmt::format("There are more than {} VM options", kMostOptions);
 
   readEarlyFlags(options);
   vmOptions() = {};

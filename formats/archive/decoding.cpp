@@ -8,7 +8,7 @@ namespace siphon::archive {
 std::optional<Bytes> inflateInto(std::vector<uint8_t>& buffer, Bytes input, uint64_t size, DeflateFraming framing) {
   // No deflate stream expands more than this, so a false size cannot claim memory.
   constexpr uint64_t kMaxExpansion = 1032;
-  if (size > INT32_MAX || input.size() > INT32_MAX || size > input.size() * kMaxExpansion) return std::nullopt;
+  if (size > kMaxEntrySize || input.size() > INT32_MAX || size > input.size() * kMaxExpansion) return std::nullopt;
 
   z_stream stream{};
   if (inflateInit2(&stream, framing == DeflateFraming::kRaw ? -MAX_WBITS : MAX_WBITS) != Z_OK) return std::nullopt;

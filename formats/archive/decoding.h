@@ -11,6 +11,9 @@
 
 namespace siphon::archive {
 
+/// Only class files and manifests are read here, and a small archive may claim gigabytes for one.
+constexpr uint64_t kMaxEntrySize = 256 << 20;
+
 /// Empty unless the whole range lies inside `bytes`.
 inline Bytes slice(Bytes bytes, uint64_t offset, uint64_t size) {
   return offset <= bytes.size() && size <= bytes.size() - offset ? bytes.subspan(offset, size) : Bytes();

@@ -81,7 +81,8 @@ std::optional<ZipFile::Entry> takeEntry(Bytes& records) {
                        .compressedSize = load<uint32_t>(records, 20),
                        .size = load<uint32_t>(records, 24),
                        .dosTime = load<uint32_t>(records, 12),
-                       .method = load<uint16_t>(records, 10)};
+                       .method = load<uint16_t>(records, 10),
+                       .isEncrypted = (load<uint16_t>(records, 8) & 1) != 0};
   uint64_t wide = 0;
   for (uint64_t* field : {&entry.size, &entry.compressedSize, &entry.headerOffset}) {
     if (*field == UINT32_MAX) *field = load<uint64_t>(extraField(entry.extra, kZip64Extra), 8 * wide++);
@@ -110,6 +111,13 @@ int64_t ZipFile::Entry::modifiedMillis() const {
   time.tm_sec = bits(0, 5) * 2;
   time.tm_isdst = -1;
   return int64_t{std::mktime(&time)} * 1000;
+}
+
+std::string ZipFile::Entry::whyUnreadable() const {
+  if (isEncrypted) return "it is encrypted";
+  if (size > kMaxEntrySize) return "it is larger than " + std::to_string(kMaxEntrySize >> 20) + " MB";
+  if (method == kStored || method == kDeflated) return "it is damaged";
+  return "it is compressed by method " + std::to_string(method) + ", and jars allow only deflate";
 }
 
 std::optional<ZipFile> ZipFile::open(const std::string& path, std::string& error) {
@@ -148,6 +156,7 @@ const ZipFile::Entry* ZipFile::find(std::string_view name) const {
 }
 
 std::optional<Bytes> ZipFile::read(const Entry& entry, std::vector<uint8_t>& buffer) const {
+  if (entry.isEncrypted || entry.size > kMaxEntrySize) return std::nullopt;
   const Bytes header = slice(archive_, entry.headerOffset, kLocalSize);
   if (load<uint32_t>(header, 0) != kLocalSignature) return std::nullopt;
   const uint64_t start = entry.headerOffset + kLocalSize + load<uint16_t>(header, 26) + load<uint16_t>(header, 28);

@@ -23,9 +23,12 @@ class ZipFile {
     uint64_t size = 0;
     uint32_t dosTime = 0;  ///< Date in the high half, time in the low.
     uint16_t method = 0;
+    bool isEncrypted = false;
 
     /// As java.util.zip.ZipEntry.getTime: from an extended timestamp, or else the DOS time in the local zone.
     int64_t modifiedMillis() const;
+    /// After `read` has failed: the cause, such as "it is encrypted".
+    std::string whyUnreadable() const;
   };
 
   static std::optional<ZipFile> open(const std::string& path, std::string& error);
@@ -36,7 +39,7 @@ class ZipFile {
   const Entry* find(std::string_view name) const;
 
   /// An entry's bytes: straight from the mapping if stored, or else inflated into `buffer`. Nothing if it is damaged,
-  /// over 2 GB or compressed in some other way.
+  /// over kMaxEntrySize, encrypted or compressed in some other way.
   std::optional<Bytes> read(const Entry& entry, std::vector<uint8_t>& buffer) const;
 
  private:

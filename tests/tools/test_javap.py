@@ -119,6 +119,14 @@ class JavapTest(unittest.TestCase):
         (self.folder / "new.class").write_bytes(self.sample[:7] + bytes([69]) + self.sample[8:])
         self.assertIn("major version: 69\n", self.javap("-v", "new.class")[1])
 
+    def test_a_small_class_that_spells_gigabytes_is_refused(self):
+        pool = b"\0\3\1\xff\xff" + b"a" * 65535 + b"\7\0\1"
+        header = b"\0\0\0\2\0\0\xff\xff" + b"\0\2" * 65535
+        (self.folder / "wide.class").write_bytes(self.sample[:8] + pool + header + bytes(6))
+        code, output, errors = self.javap("wide.class", "java.lang.Runnable")
+        self.assertEqual((code, errors), (1, "Error: the names and constants of one class come to more than 256 MB\n"))
+        self.assertEqual(output, self.javap("java.lang.Runnable")[1])
+
     def test_damage_is_reported_and_never_fatal(self):
         chance = random.Random(1)
         (self.folder / "bad").mkdir()

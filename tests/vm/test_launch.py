@@ -118,6 +118,24 @@ class LaunchTest(unittest.TestCase):
                 self.assertEqual(status, 1)
                 self.assertIn(cause, output + errors)
 
+    def test_options_files(self):
+        (self.folder / "saved").write_text("-Da=1\r\n-Db='2 3'\r\n", encoding="utf-8-sig")
+        self.assertEqual(self.java("-XX:VMOptionsFile=saved -jar app.jar a b"), (0, "null false\n1\n2 3\n", ""))
+        for content, cause in [("-Da=1".encode("utf-16"), "'bad' is not in UTF-8"),
+                               (b"-XX:VMOptionsFile=bad", "'bad' may not name another one"),
+                               (b" " * (4 << 20) + b"-ea", "'bad' is larger than 4 MB"),
+                               (b"-ea " * 32769, "more than 32768 VM options")]:
+            (self.folder / "bad").write_bytes(content)
+            status, _, errors = self.java("-XX:VMOptionsFile=bad -jar app.jar")
+            self.assertEqual(status, 1)
+            self.assertIn(cause, errors)
+
+    def test_names_are_free_where_nothing_is_verified(self):
+        (self.folder / "odd/app").mkdir(parents=True)
+        (self.folder / "odd/app/Main.class").write_bytes(self.main_class.replace(b"trySetAcc", b"try.et;cc"))
+        self.assert_like_hotspot(1, "-cp odd app.Main")
+        self.assert_like_hotspot(0, "-Xverify:none -cp odd app.Main", "-Xbootclasspath/a:odd app.Main")
+
     def test_missing_and_damaged_classes(self):
         self.assert_like_hotspot(1, "-cp classes app.Missing", "-cp classes/app Main")
         good = self.main_class

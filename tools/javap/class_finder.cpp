@@ -160,7 +160,11 @@ void ClassFinder::addPath(std::string_view path) {
 }
 
 void ClassFinder::addElement(const fs::path& element, int depth) {
-  if (depth > kMaxManifestDepth || !added_.insert(element.lexically_normal()).second) return;
+  if (depth > kMaxManifestDepth) {
+    unreadable_ = fmt::format("manifests lead through more than {} jars to {}", kMaxManifestDepth, element.string());
+    return;
+  }
+  if (!added_.insert(element.lexically_normal()).second) return;
   std::string linked;
   try {
     std::unique_ptr<Container> container = openContainer(element, options_.release);

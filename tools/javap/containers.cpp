@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "formats/archive/decoding.h"
 #include "formats/archive/jimage.h"
 #include "formats/archive/zip_file.h"
 #include "formats/classfile/descriptor.h"
@@ -32,11 +33,18 @@ File openOrFail(const fs::path& path) {
   return std::move(*file);
 }
 
+std::string whyUnreadable(const archive::ZipFile::Entry& entry) { return entry.whyUnreadable(); }
+std::string whyUnreadable(const archive::JImage::Resource&) { return "it is damaged, or made by jlink --compress=1"; }
+
+bool equalsIgnoringCase(std::string_view first, std::string_view second) {
+  return first.size() == second.size() && strncasecmp(first.data(), second.data(), first.size()) == 0;
+}
+
 template <typename Archive, typename Entry>
 std::vector<uint8_t> extract(const Archive& archive, const Entry& entry, std::string_view name) {
   std::vector<uint8_t> buffer;
   const std::optional<archive::Bytes> bytes = archive.read(entry, buffer);
-  if (!bytes) fail("cannot read {}: it is damaged, or compressed in an unknown way", name);
+  if (!bytes) fail("cannot read {}: {}", name, whyUnreadable(entry));
   return {bytes->begin(), bytes->end()};
 }
 
@@ -63,7 +71,7 @@ class Folder : public Container {
 class Jar : public Container {
  public:
   Jar(const fs::path& path, int release) : path_(path), url_(fileUrl(path)), zip_(openOrFail<archive::ZipFile>(path)) {
-    if (release != 0 && strcasecmp(Jar::manifestValue("Multi-Release").c_str(), "true") == 0) {
+    if (release != 0 && equalsIgnoringCase(Jar::manifestValue("Multi-Release"), "true")) {
       for (int each = std::min(release, kLastVersionedRelease); each >= kFirstVersionedRelease; each--) {
         roots_.push_back(fmt::format("META-INF/versions/{}/", each));
       }
@@ -83,15 +91,17 @@ class Jar : public Container {
   }
 
   std::string manifestValue(std::string_view attribute) const override {
-    const archive::ZipFile::Entry* entry = zip_.find("META-INF/MANIFEST.MF");
-    if (entry == nullptr) return "";
+    const auto entry = std::find_if(zip_.entries().rbegin(), zip_.entries().rend(), [](const auto& each) {
+      return equalsIgnoringCase(each.name, "META-INF/MANIFEST.MF");
+    });
+    if (entry == zip_.entries().rend()) return "";
     const std::vector<uint8_t> bytes = extract(zip_, *entry, "the manifest of " + path_.string());
     // A line that starts with a space continues the one before; an empty line ends the main section.
-    const std::string text = replaceAll(replaceAll(std::string(bytes.begin(), bytes.end()), "\r\n", "\n"), "\n ", "");
-    for (const std::string_view line : lines(text)) {
-      if (line.empty()) break;
-      const auto [key, value] = splitOnce(line, ':');
-      if (strcasecmp(std::string(key).c_str(), std::string(attribute).c_str()) == 0) return std::string(trim(value));
+    const std::string text =
+        replaceAll(replaceAll(replaceAll(archive::asText(bytes), "\r\n", "\n"), "\r", "\n"), "\n ", "");
+    for (std::string_view rest = text; !rest.empty() && !rest.starts_with('\n'); rest = splitOnce(rest, '\n').second) {
+      const auto [key, value] = splitOnce(splitOnce(rest, '\n').first, ':');
+      if (equalsIgnoringCase(key, attribute)) return std::string(trim(value));
     }
     return "";
   }
@@ -128,7 +138,9 @@ class Jdk : public Container {
 std::optional<Resource> readFile(const fs::path& path) {
   if (!isThere(path)) return std::nullopt;
   const auto file = openOrFail<archive::MappedFile>(path);
-  if (file.bytes().size() > INT32_MAX) fail("cannot read {}: it is larger than 2 GB", path.string());
+  if (file.bytes().size() > archive::kMaxEntrySize) {
+    fail("cannot read {}: it is larger than {} MB", path.string(), archive::kMaxEntrySize >> 20);
+  }
   return Resource{
       path, fs::absolute(path).lexically_normal(), file.modifiedMillis(), {file.bytes().begin(), file.bytes().end()}};
 }

@@ -6,12 +6,14 @@
 
 #include "formats/classfile/descriptor.h"
 #include "formats/classfile/modified_utf8.h"
+#include "tools/common/error.h"
 #include "tools/javap/java_text.h"
 
 namespace siphon::tools::javap {
 namespace {
 
 const std::string kDamaged = "???";
+constexpr size_t kMaxSpelled = 256 << 20;
 
 struct TagNames {
   std::string_view inPool;
@@ -65,8 +67,15 @@ bool Listing::expect(uint16_t index, Tag tag) {
   return false;
 }
 
+/// Each of thousands of references may stand for the same 64 KB of text.
+std::string Listing::counted(std::string text) {
+  spelled_ += text.size();
+  if (spelled_ > kMaxSpelled) fail("the names and constants of one class come to more than {} MB", kMaxSpelled >> 20);
+  return text;
+}
+
 std::string Listing::utf8(uint16_t index) {
-  return expect(index, Tag::kUtf8) ? classfile::toStandardUtf8(pool.utf8(index)) : kDamaged;
+  return expect(index, Tag::kUtf8) ? counted(classfile::toStandardUtf8(pool.utf8(index))) : kDamaged;
 }
 
 std::string Listing::name(uint16_t index, Tag tag) {
@@ -86,7 +95,7 @@ const std::string& Listing::value(uint16_t index) {
     noteDamage(fmt::format("there is no constant #{}", index));
     return kDamaged;
   }
-  if (!values_[index]) values_[index] = spell(index);
+  if (!values_[index]) values_[index] = counted(spell(index));
   return *values_[index];
 }
 

@@ -75,11 +75,13 @@ class Listing {
   int attributeDepth = 0;  ///< Code and Record attributes hold attributes.
 
  private:
+  std::string counted(std::string text);
   std::string spell(uint16_t index);
   std::string spellMethodHandle(uint16_t index);
   std::string valueOfKind(uint16_t index, Tag tag);
 
   std::vector<std::optional<std::string>> values_;
+  size_t spelled_ = 0;
   std::string damage_;
 };
 

@@ -119,8 +119,9 @@ std::string withDots(std::string name) {
 }
 
 /// Prints all that can be read, then throws if that was not everything.
-void list(const Resource& resource, const std::string& argument, const Options& options, Page& page) {
+void list(const Resource& resource, const std::string& argument, const Options& options) {
   const classfile::ClassFile file = classfile::parseClassFile(resource.bytes);
+  Page page;
   Listing listing(file, options, page);
   if (file.stoppedIn > classfile::Section::kHeader) {
     if (!argument.ends_with(".class") && withDots(listing.name(file.thisClass)) != withDots(argument)) {
@@ -159,10 +160,9 @@ int run(const Arguments& arguments) {
 
   std::optional<ClassFinder> finder;
   if (!reportingErrors([&] { finder.emplace(search); })) return kExitError;
-  Page page;
   int exitCode = 0;
   for (const std::string& argument : arguments.operands) {
-    if (!reportingErrors([&] { list(finder->find(argument), argument, options, page); })) exitCode = kExitError;
+    if (!reportingErrors([&] { list(finder->find(argument), argument, options); })) exitCode = kExitError;
   }
   return exitCode;
 }

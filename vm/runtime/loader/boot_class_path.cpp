@@ -1,5 +1,7 @@
 #include "vm/runtime/loader/boot_class_path.h"
 
+#include <fmt/core.h>
+
 #include "formats/archive/jimage.h"
 #include "formats/archive/zip_file.h"
 #include "vm/runtime/loader/prepared_class.h"
@@ -25,7 +27,10 @@ class PathEntry {
     const std::string fileName = std::string(className) + ".class";
     if (jar_) {
       const archive::ZipFile::Entry* entry = jar_->find(fileName);
-      return entry != nullptr ? jar_->read(*entry, buffer) : std::nullopt;
+      if (entry == nullptr) return std::nullopt;
+      const std::optional<archive::Bytes> bytes = jar_->read(*entry, buffer);
+      if (!bytes) fmt::print(stderr, "Warning: cannot read {}(/{}): {}\n", path_, fileName, entry->whyUnreadable());
+      return bytes;
     }
     std::string error;
     const std::optional<archive::MappedFile> file = archive::MappedFile::open(path_ + '/' + fileName, error);
