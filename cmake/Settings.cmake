@@ -1,6 +1,7 @@
 # Compiler and linker settings shared by every target.
 
 option(SIPHON_ASSERTIONS "Check internal invariants at run time" OFF)
+option(SIPHON_SANITIZERS "Build the formats, the tools and the fuzzers with ASan and UBSan; needs clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, or Develop for quick builds with assertions" FORCE)
@@ -23,6 +24,13 @@ add_compile_options(-Wall -Wextra -Werror -ffunction-sections -fdata-sections)
 # The shared C++ runtime costs 0.7 ms and 1.3 MB at every start.
 add_link_options(-static-libstdc++ -static-libgcc -Wl,--gc-sections -Wl,--as-needed)
 include_directories(${PROJECT_SOURCE_DIR})
+
+# Not for libjvm.so, whose fixed addresses are those that ASan takes for itself.
+if(SIPHON_SANITIZERS)
+  set(sanitizers -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers} -O1 -w -D_GLIBCXX_ASSERTIONS) # Warnings are g++'s business.
+  add_link_options(${sanitizers})
+endif()
 
 find_program(CCACHE ccache)
 if(CCACHE)

@@ -28,3 +28,5 @@ target_compile_definitions(tools_test PRIVATE SIPHON_CAPTURES="${CMAKE_CURRENT_S
 
 siphon_unit_tests(jheap_test unit/jheap)
 target_sources(jheap_test PRIVATE ../tools/jheap/dominators.cpp)
+
+add_subdirectory(fuzz)

@@ -1,4 +1,4 @@
-// A libFuzzer target for the dump reader and the analysis. tests/fuzz/heap_dump builds and runs it.
+// The heap-dump reader, and jheap's analysis.
 #include <sys/mman.h>
 #include <unistd.h>
 
