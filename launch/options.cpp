@@ -11,6 +11,7 @@
 #include "launch/idle_options.h"
 #include "launch/log_options.h"
 #include "launch/system_properties.h"
+#include "vm/base/assert.h"
 #include "vm/base/bits.h"
 #include "vm/base/flags.h"
 #include "vm/base/log.h"
@@ -350,6 +351,7 @@ Refusal readOptions(const JavaVMInitArgs& arguments) {
   if (options.size() > kMostOptions) return fmt::format("There are more than {} VM options", kMostOptions);
 
   readEarlyFlags(options);
+  if (kAssertions) flags.VerifyHeap = flags.VerifyIR = true;
   vmOptions() = {};
   setDefaultProperties();
   OptionReader reader(arguments.ignoreUnrecognized != JNI_FALSE);
