@@ -12,10 +12,10 @@ siphon_layer(vm_runtime runtime vm_codegen formats_archive jni_headers ${CMAKE_D
 siphon_layer(vm_interpreter interpreter vm_runtime)
 siphon_layer(vm_image image vm_runtime)
 siphon_layer(vm_cache cache vm_image)
-siphon_layer(vm_jit jit vm_cache)
+siphon_layer(vm_jit jit vm_cache ${DEFLATE_LIBRARY})
 siphon_layer(vm_diagnostics diagnostics vm_runtime formats_attach formats_hprof ZLIB::ZLIB backtrace)
 set_source_files_properties(diagnostics/crash/crash_report.cpp PROPERTIES COMPILE_OPTIONS -idirafter${GCC_INCLUDE_DIR})
-siphon_layer(vm_natives natives vm_image vm_diagnostics)
+siphon_layer(vm_natives natives vm_image vm_diagnostics ${DEFLATE_LIBRARY})
 
 # A full collection computes addresses by counting bits. The loops are too slow to test with unless they are inlined.
 target_compile_options(vm_heap PRIVATE -mpopcnt -O2)

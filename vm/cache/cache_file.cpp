@@ -48,6 +48,8 @@ std::optional<CacheFile> CacheFile::open(File file, uint64_t environment, std::s
   opened.records_.resize(header.recordCount);
   const std::span<uint8_t> index = bytesOf(std::span(opened.records_));
   if (!file.readAt(sizeof(header), index) || checksum(index) != header.indexChecksum) return fail("it is damaged");
+  for (uint32_t i = 0; i < opened.records_.size(); i++) opened.buckets_.resize(bucketOf(opened.records_[i].key) + 1, i);
+  opened.buckets_.resize(size_t{1} << kBucketBits, opened.records_.size());
   opened.file_ = std::move(file);
   return opened;
 }
@@ -72,7 +74,8 @@ bool CacheFile::write(const File& file, uint64_t environment, std::vector<Record
 }
 
 std::span<const CacheFile::Record> CacheFile::find(uint64_t first, uint64_t last) const {
-  const auto begin = std::ranges::lower_bound(records_, first, {}, &Record::key);
+  const auto begin = std::find_if(records_.begin() + buckets_[bucketOf(first)], records_.end(),
+                                  [first](const Record& record) { return record.key >= first; });
   return {begin, std::find_if(begin, records_.end(), [last](const Record& record) { return record.key > last; })};
 }
 

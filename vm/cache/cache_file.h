@@ -40,9 +40,15 @@ class CacheFile {
   size_t size() const { return size_; }
 
  private:
+  /// Keys are hashes, so their top bits spread them evenly.
+  static constexpr int kBucketBits = 11;
+  static size_t bucketOf(uint64_t key) { return key >> (64 - kBucketBits); }
+
   File file_;
   size_t size_ = 0;
   std::vector<Record> records_;
+  /// The position of the first record in or after each bucket.
+  std::vector<uint32_t> buckets_;
 };
 
 }  // namespace siphon::cache

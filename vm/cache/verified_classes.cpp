@@ -1,5 +1,6 @@
 // The verifier's verdict depends on the class and on the classes that it loads, so a record is their names and
 // identities.
+// The hashes are not cryptographic, so a sandbox cannot rest on them: under a security manager all is checked.
 #include "vm/cache/verified_classes.h"
 
 #include "vm/base/number_stream.h"
@@ -12,15 +13,28 @@
 namespace siphon::cache {
 namespace {
 
-/// About what the verifier takes. Timing it would count the classes that it loads.
+/// About what each check takes. Timing the verifier would count the classes that it loads.
 constexpr int64_t kNanosPerByte = 3;
 
 Key keyOf(const Class& type) { return {checksum("verified", type.identity), 0}; }
 
 class CachedVerification final : public VerificationMemory {
  public:
+  bool isWellFormed(uint64_t hash) override {
+    return !hasSecurityManager() && take({hash, 0}, [=](Bytes content, Layer /*layer*/) {
+      return NumberReader(content.data()).whole<uint64_t>() == hash;
+    });
+  }
+
+  void noteWellFormed(uint64_t hash, size_t size) override {
+    if (!isRecording()) return;
+    NumberWriter out;
+    out.whole(hash);
+    add({hash, 0}, std::move(out.bytes), kNanosPerByte * static_cast<int64_t>(size));
+  }
+
   Result<bool> hasPassed(Thread& thread, Class& type) override {
-    // Identities are not cryptographic, so a sandbox cannot rest on them. Boot classes are verified only on request.
+    // Boot classes are verified only on request.
     if (type.identity == 0 || type.loader()->isBoot() || hasSecurityManager()) return false;
     bool hasThrown = false;
     const bool isTaken = take(keyOf(type), [&](Bytes content, Layer /*layer*/) {

@@ -96,7 +96,7 @@ class Compilation {
   int64_t startNanos_ = monotonicNanos();
   Arena arena_;
   HandleScope handles_;
-  std::unique_ptr<Recorder> recorder_ = cache::isRecording() ? std::make_unique<Recorder>() : nullptr;
+  std::unique_ptr<Recorder> recorder_ = cache::isRecording() ? std::make_unique<Recorder>(*request_.method) : nullptr;
   Queries queries_;
   Graph graph_;
 };

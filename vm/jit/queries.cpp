@@ -54,8 +54,8 @@ void Queries::parse(Method& method) {
   if (recorder_ != nullptr) recorder_->parsed(method);
 }
 
-void Queries::followReceivers() {
-  if (recorder_ != nullptr) recorder_->followedReceivers();
+void Queries::followReceivers(Method& method, int bci, SeenClasses receivers) {
+  if (recorder_ != nullptr) recorder_->receivers(method, bci, receivers);
 }
 
 std::vector<uint32_t> Queries::unitHolders() {

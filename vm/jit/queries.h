@@ -37,8 +37,8 @@ class Queries {
   void use(const Method& method);
   /// The method's bytecodes become part of the code.
   void parse(Method& method);
-  /// The code is shaped by the receivers that the interpreter has seen, which tell of one application.
-  void followReceivers();
+  /// The code is shaped by the receivers that the interpreter has seen at that invoke.
+  void followReceivers(Method& method, int bci, SeenClasses receivers);
   /// The indices of the objects that keep the classes in use loaded. Once all is asked.
   std::vector<uint32_t> unitHolders();
 

@@ -116,6 +116,7 @@ inline Value doNothing(Thread& /*thread*/, Value* /*arguments*/, Method& /*metho
                                  \
   X(unsafe)                      \
   X(perf)                        \
+  X(inflater)                    \
   X(methodHandle)                \
   X(throwable)                   \
   X(caller)                      \

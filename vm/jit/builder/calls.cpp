@@ -66,7 +66,7 @@ Method* Parser::provenCallee(const CallTarget& target, Node* receiver) {
 
 /// Tests for each class that the interpreter has seen here. If it has seen no others, any other one traps.
 void Parser::dispatchByProfile(const CallTarget& target, Arguments arguments, SeenClasses receivers, Paths& results) {
-  graph_.queries.followReceivers();
+  graph_.queries.followReceivers(method_, bci_, receivers);
   Vector<std::pair<Node*, Method*>> cases;
   bool isComplete = build_.request.speculates && receivers.first != 0;
   for (uint32_t address : {receivers.first, receivers.second}) {

@@ -100,8 +100,8 @@ void addRoutineIntrinsics(IntrinsicTable& table) {
                    {"jdk/internal/util/ArraysSupport", "vectorizedMismatch",
                     "(Ljava/lang/Object;JLjava/lang/Object;JII)I", kReading<mismatch>},
 
-                   {"java/util/zip/CRC32", "updateBytes0", "(I[BII)I", kReading<crc32, hasLibdeflate>},
-                   {"java/util/zip/Adler32", "updateBytes", "(I[BII)I", kReading<adler32, hasLibdeflate>},
+                   {"java/util/zip/CRC32", "updateBytes0", "(I[BII)I", kReading<crc32>},
+                   {"java/util/zip/Adler32", "updateBytes", "(I[BII)I", kReading<adler32>},
                    {"java/util/zip/CRC32C", "updateBytes", "(I[BII)I", kReading<crc32c>},
                    {"sun/security/provider/MD5", "implCompress0", "([BI)V", kWriting<md5Block, hasNettle>},
                    {"sun/security/provider/SHA", "implCompress0", "([BI)V", kWriting<sha1Block, hasNettle>},

@@ -38,6 +38,7 @@ enum class Step : uint8_t {
   kElement,         // object, index, value
   kHandleEntry,     // object, symbol
   kMemberTarget,    // object, target
+  kReceivers,       // symbol, bci, class + 1, class + 1; or two zeros for many
   kAvailable,       // function
   kNotOverridden,   // symbol
   kCallSiteTarget,  // object, object

@@ -17,10 +17,12 @@ uint64_t positionOf(const Field& field) { return &field - field.holder->fields.d
 
 }  // namespace
 
+Recorder::Recorder(const Method& compiled) : isForAll_(flags.TrainImage && compiled.holder->loader()->isBoot()) {}
+
 bool Recorder::isNew(Step step, const void* subject, uint64_t detail) {
   // Addresses of metadata have 32 bits, and the low two of them are zero.
-  constexpr int kStepBits = 4;
-  constexpr int kDetailBits = 30;
+  constexpr int kStepBits = 5;
+  constexpr int kDetailBits = 29;
   if (detail >> kDetailBits != 0) return true;
   uint64_t question = (uint64_t{compactAddress(subject)} >> 2 << kDetailBits | detail) << kStepBits;
   return asked_.insert(question | static_cast<uint8_t>(step)).second;
@@ -144,7 +146,16 @@ void Recorder::memberTarget(uint32_t memberName, const CallTarget& target) {
 void Recorder::available(bool (*probe)()) {
   write(Step::kAvailable, {});
   writeFunction(steps_, reinterpret_cast<const void*>(probe));
-  loadsLibrary_ = true;
+  if (isForAll_) obstacle_ = "it loads a library, which short programs cannot afford";
+}
+
+void Recorder::receivers(const Method& method, int bci, SeenClasses seen) {
+  if (!isForAll_ || seen.first == 0 || method.isLambdaForm) return;
+  auto numberOfSeen = [&](uint32_t word) {
+    return word != 0 && seen.second != SeenClasses::kMany ? numberOf(*Compact<Class>::fromAddress(word)) + 1 : 0;
+  };
+  write(Step::kReceivers,
+        {symbolOf(method), static_cast<uint64_t>(bci), numberOfSeen(seen.first), numberOfSeen(seen.second)});
 }
 
 void Recorder::notOverridden(const Method& method) { write(Step::kNotOverridden, {symbolOf(method)}); }
@@ -203,10 +214,6 @@ bool Recorder::holdsAddress(Bytes bytes) const {
 }
 
 std::vector<uint8_t> Recorder::finish(const Request& request, const MachineCode& code) {
-  // Every application uses the core library in its own way, so the JDK's layer says nothing of its receivers.
-  bool isForAll = flags.TrainImage && request.method->holder->loader()->isBoot();
-  if (isForAll && (followsReceivers_ || loadsLibrary_)) obstacle_ = "it would not suit every application";
-
   NumberWriter out;
   out.number(identities_.size());
   for (uint64_t identity : identities_) out.whole(identity);
@@ -223,7 +230,7 @@ std::vector<uint8_t> Recorder::finish(const Request& request, const MachineCode&
     out.number(slot.object);
     out.number(slot.codeOffset + 1);
   }
-  for (Method* method : parsed_) writeHints(out, *method, !isForAll);
+  for (Method* method : parsed_) writeHints(out, *method, !isForAll_);
   if (obstacle_ == nullptr) return {out.bytes.begin(), out.bytes.end()};
   if (isLogging(LogTag::kCdsDetail)) log(LogTag::kCdsDetail, "{} not cached: {}", request.title(), obstacle_);
   return {};

@@ -19,11 +19,12 @@ struct Answer {
 /// Writes down what Queries answers in one compilation, and then the code, as a record for the cache.
 class Recorder {
  public:
+  explicit Recorder(const Method& compiled);
+
   void use(const Class& type) { numberOf(type); }
   void use(const Method& method);
   void use(Answer object);
   void parsed(Method& method);
-  void followedReceivers() { followsReceivers_ = true; }
 
   // One for each Step. An object is given by its index.
   void state(Step step, const Class& type);
@@ -36,6 +37,7 @@ class Recorder {
   void handleEntry(uint32_t handle, const Method& entry);
   void memberTarget(uint32_t memberName, const CallTarget& target);
   void available(bool (*probe)());
+  void receivers(const Method& method, int bci, SeenClasses seen);
   void notOverridden(const Method& method);
   void callSiteTarget(uint32_t callSite, Answer target);
 
@@ -55,6 +57,9 @@ class Recorder {
   bool writeReferent(NumberWriter& out, const Relocation& relocation);
   bool holdsAddress(Bytes bytes) const;
 
+  /// Code of the core library in the JDK's layer. Each application uses that in its own way, so the code brings no
+  /// receivers with it, and is used only where the interpreter has seen the same ones.
+  const bool isForAll_;
   NumberWriter steps_;
   std::unordered_set<uint64_t> asked_;
   std::vector<uint64_t> identities_;
@@ -63,8 +68,7 @@ class Recorder {
   uint32_t symbolCount_ = 0;
   uint32_t objectCount_ = 0;
   std::vector<Method*> parsed_;
-  bool followsReceivers_ = false;
-  bool loadsLibrary_ = false;
+
   /// Why the code cannot be cached, or null.
   const char* obstacle_ = nullptr;
 };

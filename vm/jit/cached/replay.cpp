@@ -25,6 +25,7 @@ std::string Replay::describeFailure() const {
   std::string_view what = step_ == Step::kInitialized     ? "is not initialised"
                           : step_ <= Step::kLinked        ? "is not linked"
                           : step_ <= Step::kSite          ? "has a constant that is not resolved, or not as before"
+                          : step_ == Step::kReceivers     ? "has not seen the same receivers"
                           : step_ == Step::kNotOverridden ? "has a method that is overridden"
                                                           : "has a value that is not set, or not as before";
   return fmt::format("{} {}", subject_->externalName(), what);
@@ -85,6 +86,8 @@ bool Replay::holds(Step step) {
       return memberName->get<uint32_t>(offsets.MemberName_vmTarget) != 0 &&
              isTarget(nextTarget(), queries_.targetOfMember(memberName));
     }
+    case Step::kReceivers:
+      return hasSeenReceivers();
     case Step::kAvailable:
       return queries_.isAvailable(reinterpret_cast<bool (*)()>(const_cast<void*>(readFunction(in_))));
     case Step::kNotOverridden:
@@ -117,6 +120,15 @@ bool Replay::siteHolds() {
   if (target && !isTarget(*target, *method.profile->site<CallSite>(bci).target)) return false;
   auto [type, value] = valueOfSite(method, bci);
   return isValue(type, value);
+}
+
+bool Replay::hasSeenReceivers() {
+  MethodProfile& profile = *nextMethod().profile;
+  SeenClasses seen = profile.site<CallSite>(in_.number<int>()).receivers;
+  uint32_t first = compactAddress(nextClassOrNull());
+  uint32_t second = compactAddress(nextClassOrNull());
+  return first == 0 ? seen.second == SeenClasses::kMany
+                    : std::minmax(first, second) == std::minmax(seen.first, seen.second);
 }
 
 bool Replay::isValue(BasicType type, std::optional<Value> actual) {

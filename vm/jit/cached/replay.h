@@ -37,6 +37,7 @@ class Replay {
   bool findClasses();
   bool holds(Step step);
   bool siteHolds();
+  bool hasSeenReceivers();
   bool isValue(BasicType type, std::optional<Value> actual);
   bool isObject(Object* actual);
   bool isTarget(const Target& expected, const CallTarget& actual);

@@ -13,12 +13,6 @@
 namespace siphon::jit::routines {
 namespace {
 
-struct Libdeflate {
-  static constexpr const char* kName = "libdeflate.so.0";
-  decltype(libdeflate_crc32)* crc32 = findInLibrary<decltype(libdeflate_crc32)>(kName, "libdeflate_crc32");
-  decltype(libdeflate_adler32)* adler32 = findInLibrary<decltype(libdeflate_adler32)>(kName, "libdeflate_adler32");
-};
-
 template <typename Context>
 using Update = void(Context*, size_t, const uint8_t*);
 
@@ -56,16 +50,14 @@ constinit LibraryField sha512State("sun/security/provider/SHA5", "state");
 
 }  // namespace
 
-bool hasLibdeflate() { return loaded<Libdeflate>().adler32 != nullptr; }
-
 int32_t crc32(int32_t crc, const Array* bytes, int32_t from, int32_t length) {
   if (!holdsRange(bytes, from, length)) return kRefused;
-  return static_cast<int32_t>(loaded<Libdeflate>().crc32(crc, bytes->data<uint8_t>() + from, length));
+  return static_cast<int32_t>(libdeflate_crc32(crc, bytes->data<uint8_t>() + from, length));
 }
 
 int32_t adler32(int32_t adler, const Array* bytes, int32_t from, int32_t length) {
   if (!holdsRange(bytes, from, length)) return kRefused;
-  return static_cast<int32_t>(loaded<Libdeflate>().adler32(adler, bytes->data<uint8_t>() + from, length));
+  return static_cast<int32_t>(libdeflate_adler32(adler, bytes->data<uint8_t>() + from, length));
 }
 
 __attribute__((target("sse4.2"))) int32_t crc32c(int32_t crc, const Array* bytes, int32_t from, int32_t end) {

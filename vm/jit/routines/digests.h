@@ -5,7 +5,6 @@
 // Checksums from libdeflate and hashes from Nettle, which choose the best instructions for the processor.
 namespace siphon::jit::routines {
 
-bool hasLibdeflate();
 int32_t crc32(int32_t crc, const Array* bytes, int32_t from, int32_t length);
 int32_t adler32(int32_t adler, const Array* bytes, int32_t from, int32_t length);
 int32_t crc32c(int32_t crc, const Array* bytes, int32_t from, int32_t end);

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "formats/classfile/format_check.h"
+#include "vm/base/checksum.h"
 #include "vm/base/flags.h"
 #include "vm/base/log.h"
 #include "vm/base/statistics.h"
@@ -24,6 +25,7 @@
 #include "vm/runtime/loader/loading_timer.h"
 #include "vm/runtime/loader/prepared_class.h"
 #include "vm/runtime/loader/supertypes.h"
+#include "vm/runtime/loader/verification_memory.h"
 #include "vm/runtime/modules/modules.h"
 #include "vm/runtime/vm_options.h"
 
@@ -132,10 +134,14 @@ class Definer {
     }
     const std::string_view expectedName = definition_.isHidden ? std::string_view() : definition_.name;
     const bool verifies = loader_.isBoot() ? flags.BytecodeVerificationLocal : flags.BytecodeVerificationRemote;
+    VerificationMemory* memory = verifies && !loader_.isBoot() ? verificationMemory : nullptr;
+    const uint64_t hash = memory != nullptr ? checksum(definition_.bytes, checksum(expectedName, vmOptions().enablePreview ? 1 : 0)) : 0;
+    if (memory != nullptr && memory->isWellFormed(hash)) return {};
     const auto error = classfile::checkFormat(
         file_, {expectedName, vmOptions().enablePreview, !verifies,
                 [this](char32_t character, bool isFirst) { return isIdentifierPart(thread_, character, isFirst); }});
-    if (!error) return {};
+    if (!error && memory != nullptr) memory->noteWellFormed(hash, definition_.bytes.size());
+ if (!error) return {};
     if (thread_.hasException()) return Thrown{};
     if (error->interfacesBefore > 0) {
       outline_ = {};

@@ -8,10 +8,14 @@
 
 namespace siphon {
 
-/// Knows which classes passed verification in earlier runs.
+/// Knows which classes passed the format check and the verifier in earlier runs.
 class VerificationMemory {
  public:
   virtual ~VerificationMemory() = default;
+
+  /// `hash` is of the bytes, and of all else that the format check is given.
+  virtual bool isWellFormed(uint64_t hash) = 0;
+  virtual void noteWellFormed(uint64_t hash, size_t size) = 0;
 
   /// Loads the classes that the verifier would load, in its order. True if they are the ones that the class passed
   /// with.

@@ -24,7 +24,7 @@ using classfile::Tag;
 uint16_t classIndexOf(const Class& from, uint16_t index) {
   const Tag tag = from.constants.tag(index);
   const bool isMember = tag == Tag::kFieldref || tag == Tag::kMethodref || tag == Tag::kInterfaceMethodref;
-  return isMember ? from.constants.memberRef(index).classIndex : tag == Tag::kClass ? index : 0;
+  return isMember ? from.constants.firstIndex(index) : tag == Tag::kClass ? index : 0;
 }
 
 bool adoptNestHost(Class& type) {
@@ -58,7 +58,10 @@ bool adoptCall(Thread& thread, Class& from, const Instruction& instruction, cons
   // In these cases the method that runs is not the one to which access is checked.
   const bool skipsClasses = kind == InvokeKind::kSpecial && !link.method->isConstructor() && link.named != &from &&
                             link.named != from.super && !link.named->isInterface();
-  if (skipsClasses || isSignaturePolymorphic(*link.named, from.constants.memberRef(instruction.poolIndex()).name)) {
+  const bool mayBePolymorphic =
+      link.named == known(KnownClass::kMethodHandle) || link.named == known(KnownClass::kVarHandle);
+  if (skipsClasses || (mayBePolymorphic &&
+                       isSignaturePolymorphic(*link.named, from.constants.memberRef(instruction.poolIndex()).name))) {
     return false;
   }
   if (!adoptMember(thread, from, *link.named, *link.method)) return false;
@@ -98,7 +101,8 @@ bool adoptClassConstant(Class& from, uint16_t index, Class& type) {
 }
 
 bool accessesField(const Method& method, int bci) {
-  return method.holder->constants.tag(Instruction(method.code(), bci).poolIndex()) == Tag::kFieldref;
+  const Opcode opcode = Instruction(method.code(), bci).opcode();
+  return opcode >= Opcode::kGetstatic && opcode <= Opcode::kPutfield;
 }
 
 std::pair<BasicType, Value> valueOfSite(Method& method, int bci) {
