@@ -38,17 +38,20 @@ struct Candidate {
   bool isKept = false;
 };
 
-/// Keeps those that were used last, within the limits, and equal ones once. `candidates` are the newest first, and stay so within a key.
+/// Keeps those that were used last, within the limits, and equal ones once. `candidates` are the newest first, and stay
+/// so within a key.
 void choose(std::vector<Candidate>& candidates) {
   std::vector<Candidate*> byAge;
   for (Candidate& candidate : candidates) byAge.push_back(&candidate);
   std::ranges::stable_sort(byAge, {}, [](const Candidate* candidate) { return candidate->record.age; });
   std::unordered_map<uint64_t, size_t> countOfKey;
   std::unordered_set<uint64_t> checksums;
- size_t size = 0;
- for (Candidate* candidate : byAge) {
+  size_t size = 0;
+  for (Candidate* candidate : byAge) {
     const Record& record = candidate->record;
-    if (record.age > kMaxAge || !checksums.insert(record.checksum).second || ++countOfKey[record.key] > kMaxRecordsOfKey) continue;
+    if (record.age > kMaxAge || !checksums.insert(record.checksum).second ||
+        ++countOfKey[record.key] > kMaxRecordsOfKey)
+      continue;
     size += sizeof(Record) + record.size;
     candidate->isKept = size <= fileSizeLimit();
   }

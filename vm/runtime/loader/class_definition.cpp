@@ -135,13 +135,14 @@ class Definer {
     const std::string_view expectedName = definition_.isHidden ? std::string_view() : definition_.name;
     const bool verifies = loader_.isBoot() ? flags.BytecodeVerificationLocal : flags.BytecodeVerificationRemote;
     VerificationMemory* memory = verifies && !loader_.isBoot() ? verificationMemory : nullptr;
-    const uint64_t hash = memory != nullptr ? checksum(definition_.bytes, checksum(expectedName, vmOptions().enablePreview ? 1 : 0)) : 0;
+    const uint64_t hash =
+        memory != nullptr ? checksum(definition_.bytes, checksum(expectedName, vmOptions().enablePreview ? 1 : 0)) : 0;
     if (memory != nullptr && memory->isWellFormed(hash)) return {};
     const auto error = classfile::checkFormat(
         file_, {expectedName, vmOptions().enablePreview, !verifies,
                 [this](char32_t character, bool isFirst) { return isIdentifierPart(thread_, character, isFirst); }});
     if (!error && memory != nullptr) memory->noteWellFormed(hash, definition_.bytes.size());
- if (!error) return {};
+    if (!error) return {};
     if (thread_.hasException()) return Thrown{};
     if (error->interfacesBefore > 0) {
       outline_ = {};
