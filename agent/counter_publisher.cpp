@@ -11,6 +11,7 @@
 #include "vm/base/background_thread.h"
 #include "vm/base/clock.h"
 #include "vm/base/flags.h"
+#include "vm/diagnostics/crash/fault_handlers.h"
 #include "vm/heap/heap_snapshot.h"
 #include "vm/runtime/java_thread.h"
 
@@ -35,18 +36,21 @@ void awaitTick(int64_t millis) {
   while (sem_trywait(&tickEarly) == 0) continue;
 }
 
-void* publish(void* /*unused*/) {
-  awaitTick(kFirstTickMillis);
-  pthread_setname_np(pthread_self(), "Counters");
-  const std::string folder = counterFolder();
+/// Returns whether a new file is needed: a store faults once someone has emptied this one, and on a full disk that
+/// copies on write.
+bool publishInOneFile(const std::string& folder) {
   CounterFile file;
-  if (file.memory() == nullptr) return nullptr;
+  if (file.memory() == nullptr) return false;
   perfdata::Writer writer(file.memory());
   for (uint64_t tick = 0;; tick++) {
     {
       const std::lock_guard lock(mutex);
-      if (hasEnded) return nullptr;
-      writeCurrentValues(writer);
+      if (hasEnded) return false;
+      if (!runCatchingBusError([&] { writeCurrentValues(writer); })) {
+        currentFile = nullptr;
+        file.removeFile();
+        return true;
+      }
       if (tick == 0) {
         writeConstants(writer);
         writer.markReady();
@@ -56,6 +60,14 @@ void* publish(void* /*unused*/) {
     }
     awaitTick(kTickMillis);
   }
+}
+
+void* publish(void* /*unused*/) {
+  awaitTick(kFirstTickMillis);
+  pthread_setname_np(pthread_self(), "Counters");
+  const std::string folder = counterFolder();
+  while (publishInOneFile(folder)) continue;
+  return nullptr;
 }
 
 /// Whoever asks for a collection looks at its effect next. The others can be thousands a second, and wait for a tick.

@@ -2,26 +2,24 @@
 
 set(image_folder ${SIPHON_HOME}/lib/server)
 file(GLOB training_programs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/vm/image/training/*.java)
-set(training -DHOME=${SIPHON_HOME} -DSOURCES=${PROJECT_SOURCE_DIR}/vm/image/training
-             -DSCRATCH=${PROJECT_BINARY_DIR}/training -P ${CMAKE_CURRENT_LIST_DIR}/TrainImage.cmake)
 
 # Which classes the programs load hardly depends on the VM, so a new build of it does not repeat the training.
+# The programs lie in the home, since an installed one makes its image again for each new JDK.
 add_custom_command(
   OUTPUT ${image_folder}/classlist
-  COMMAND ${CMAKE_COMMAND} -DPRODUCT=classlist ${training}
-  DEPENDS ${training_programs} ${CMAKE_CURRENT_LIST_DIR}/TrainImage.cmake
+  COMMAND rm -rf ${image_folder}/training
+  COMMAND cp -R ${PROJECT_SOURCE_DIR}/vm/image/training ${image_folder}
+  COMMAND ${SIPHON_REFRESH} --class-list
+  DEPENDS ${training_programs} ${SIPHON_REFRESH}
   COMMENT "Running the training programs"
   VERBATIM)
 
 # Like jdk_home, it runs at every build, since time stamps cannot tell when the JDK was upgraded. It is quick.
-set(clean_environment env -u JAVA_TOOL_OPTIONS -u JDK_JAVA_OPTIONS -u _JAVA_OPTIONS)
 add_custom_target(
   jdk_image ALL
-  COMMAND ${clean_environment} ${SIPHON_HOME}/bin/java -Xshare:dump
-  COMMAND ${clean_environment} ${SIPHON_HOME}/bin/javac -J-Xshare:dump
-  COMMAND ${clean_environment} ${SIPHON_HOME}/bin/jar -J-Xshare:dump
-  COMMAND ${CMAKE_COMMAND} -DPRODUCT=code ${training}
+  COMMAND ${SIPHON_REFRESH} --image
   DEPENDS ${image_folder}/classlist
   COMMENT "Writing the JDK image"
   VERBATIM)
 add_dependencies(jdk_image jvm)
+add_dependencies(product jdk_image)

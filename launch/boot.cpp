@@ -144,7 +144,7 @@ Result<void> startLibrary(Thread& thread) {
   SIPHON_TRY(startCoreLibrary(thread));
   SIPHON_TRY(startSignalDispatch(thread, agent::onQuitSignal));
   SIPHON_TRY(startModuleSystem(thread));
-  if (vmOptions().sharing == VmOptions::Sharing::kDump) return writeImageAndExit(thread);
+  if (vmOptions().sharing >= VmOptions::Sharing::kDump) return writeImageAndExit(thread);
   SIPHON_TRY(callStatic(thread, *known(KnownClass::kSystem), "initPhase3", "()V"));
   return management_agent::startIfAsked(thread);
 }

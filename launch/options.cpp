@@ -262,6 +262,8 @@ class OptionReader {
       vmOptions().sharing = VmOptions::Sharing::kOff;
     } else if (option == "-Xshare:dump") {
       vmOptions().sharing = VmOptions::Sharing::kDump;
+    } else if (option == "-Xshare:dump-to-cache") {
+      vmOptions().sharing = VmOptions::Sharing::kDumpToCache;
     } else if (option == "--enable-preview") {
       vmOptions().enablePreview = true;
     } else if (begins("--illegal-access=")) {

@@ -32,6 +32,15 @@ std::string findJavaHome() {
   return std::string(parentOf(parentOf(launcher)));
 }
 
+/// The JDK's own, since it may have gained libraries since the home was linked to it: those for X11 come in a package
+/// apart.
+std::string findLibraryFolder(const std::string& home) {
+  char modules[PATH_MAX] = {};
+  const bool isLinked =
+      readlink((home + "/lib/modules").c_str(), modules, sizeof(modules) - 1) > 0 && modules[0] == '/';
+  return isLinked ? std::string(parentOf(modules)) : home + "/lib";
+}
+
 std::string_view executionMode() {
   if (!flags.UseCompiler) return "interpreted mode";
   return flags.CompileAtFirstCall ? "compiled mode" : "mixed mode";
@@ -52,7 +61,7 @@ void setProperty(std::string_view name, std::string_view value) {
 void setDefaultProperties() {
   const std::string& home = vmOptions().javaHome = findJavaHome();
   setProperty("java.home", home);
-  setProperty("sun.boot.library.path", home + "/lib");
+  setProperty("sun.boot.library.path", findLibraryFolder(home));
   const char* userPath = std::getenv("LD_LIBRARY_PATH");
   setProperty("java.library.path", (userPath != nullptr ? userPath + std::string(":") : "").append(kSystemLibraryPath));
   const char* classPath = std::getenv("CLASSPATH");

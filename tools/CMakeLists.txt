@@ -13,6 +13,7 @@ function(siphon_tool name)
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE tools_main tools_common ${tool_UNPARSED_ARGUMENTS})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${SIPHON_HOME}/bin)
+  add_dependencies(product ${name})
   if(tool_STATIC AND NOT SIPHON_SANITIZERS)
     # g++ follows -static-libstdc++ with -Bdynamic, which would bring the shared C library back.
     get_target_property(options ${name} LINK_OPTIONS)

@@ -15,6 +15,12 @@ void MappedFile::Unmap::operator()(uint8_t* start) const { munmap(start, size); 
 std::optional<MappedFile> MappedFile::open(const std::string& path, std::string& error, void* preferredAddress) {
   // Without O_NONBLOCK, opening a named pipe waits for a writer.
   const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  std::optional<MappedFile> file = map(descriptor, error, preferredAddress);
+  if (descriptor >= 0) close(descriptor);
+  return file;
+}
+
+std::optional<MappedFile> MappedFile::map(int descriptor, std::string& error, void* preferredAddress) {
   struct stat status{};
   std::optional<MappedFile> file;
   if (descriptor < 0 || fstat(descriptor, &status) != 0) {
@@ -31,7 +37,6 @@ std::optional<MappedFile> MappedFile::open(const std::string& path, std::string&
       file = MappedFile(static_cast<uint8_t*>(start), size, modified);
     }
   }
-  if (descriptor >= 0) close(descriptor);
   return file;
 }
 

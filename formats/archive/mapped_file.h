@@ -17,6 +17,8 @@ class MappedFile {
   /// On failure, `error` has the cause, such as "No such file or directory".
   /// The mapping is at `preferredAddress` if that is free.
   static std::optional<MappedFile> open(const std::string& path, std::string& error, void* preferredAddress = nullptr);
+  /// The same for a file that is open, and may be closed afterwards.
+  static std::optional<MappedFile> map(int descriptor, std::string& error, void* preferredAddress = nullptr);
 
   Bytes bytes() const { return {start_.get(), start_.get_deleter().size}; }
   int64_t modifiedMillis() const { return modifiedMillis_; }

@@ -215,8 +215,8 @@ class ImageTest(unittest.TestCase):
 
     def test_other_build_of_the_jdk(self):
         home = self.home_with("modules")
-        for name in CLASSES, MODULES:
-            self.assert_passed_over(home, name, "it was made for another build of the JDK")
+        self.assert_passed_over(home, CLASSES, "it was made for another build of the JDK")
+        self.assertNotIn(f"{MODULES} used", self.log(home=home))
         self.assertEqual(self.launch("-Xshare:dump", home), (0, "", ""))
         self.assertEqual(self.log(home=home), [f"{CLASSES} used", f"{MODULES} used"])
 

@@ -112,6 +112,7 @@ class LaunchTest(unittest.TestCase):
                               ("-Xlog:gc=foo", "Invalid level 'foo'"),
                               ("-Xlog:gc:missing/gc.log", "No such file or directory"),
                               ("-javaagent:app.jar", "cannot run agents"),
+                              ("-agentlib:jdwp=help", "cannot run agents"),
                               ("-Djava.system.class.loader=Foo", "java.lang.ClassNotFoundException: Foo")]:
             with self.subTest(option):
                 status, output, errors = self.java(f"{option} -jar app.jar")

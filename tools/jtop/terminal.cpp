@@ -9,6 +9,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <cwchar>
+#include <filesystem>
 
 #include "tools/common/deadline.h"
 
@@ -31,6 +32,14 @@ void catchEndingSignals() {
   for (int number : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGPIPE}) {
     if (std::signal(number, [](int caught) { endingSignal = caught; }) == SIG_IGN) std::signal(number, SIG_IGN);
   }
+}
+
+/// The archive of the tools brings descriptions of the common terminals, for a machine that has none.
+void offerOwnTerminfo() {
+  std::error_code ignored;
+  const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", ignored);
+  // The empty entry stands for the system's folders.
+  setenv("TERMINFO_DIRS", (":" + (program.parent_path() / "../share/terminfo").string()).c_str(), /*replace=*/0);
 }
 
 int attributesOf(Style style) {
@@ -98,6 +107,7 @@ Key keyOf(int code) {
 
 Terminal::Terminal() {
   std::setlocale(LC_CTYPE, "");
+  offerOwnTerminfo();
   catchEndingSignals();  // First, so that ncurses leaves them alone. It handles suspension and resizing.
   bool isKnown = newterm(nullptr, stdout, stdin) != nullptr;
   if (!isKnown || tigetstr("cup") == nullptr) {

@@ -1,10 +1,6 @@
 #include "vm/cache/cache.h"
 
-#include <fcntl.h>
-
 #include <atomic>
-#include <cerrno>
-#include <cstring>
 #include <memory>
 
 #include "vm/base/flags.h"
@@ -15,6 +11,7 @@
 #include "vm/cache/saver.h"
 #include "vm/cache/verified_classes.h"
 #include "vm/image/image_file.h"
+#include "vm/image/image_store.h"
 #include "vm/runtime/java_thread.h"
 #include "vm/runtime/loader/class_identity.h"
 #include "vm/runtime/modules/modules.h"
@@ -108,22 +105,11 @@ class ImagePlace final : public Place {
  public:
   explicit ImagePlace(uint64_t machine) : Place(machine) {}
 
-  File read(std::string& fault) const override {
-    File file(::open(path_.c_str(), O_RDONLY | O_CLOEXEC));
-    if (!file.isOpen()) fault = std::strerror(errno);
-    return file;
-  }
+  File read(std::string& fault) const override { return image::readStored(kJdkFileName, fault); }
 
   bool replace(FunctionRef<bool(const File&)> write, std::string& fault) const override {
-    unlink(path_.c_str());  // Running VMs keep the old one.
-    const File file(::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644));
-    const bool isWritten = file.isOpen() && write(file);
-    if (!isWritten) fault = std::strerror(errno);
-    return isWritten;
+    return image::replaceStored(kJdkFileName, write, fault);
   }
-
- private:
-  std::string path_ = image::imagePath(kJdkFileName);
 };
 
 class UserPlace final : public Place {

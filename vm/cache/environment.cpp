@@ -12,7 +12,7 @@
 #include "vm/base/checksum.h"
 #include "vm/base/flags.h"
 #include "vm/base/text.h"
-#include "vm/image/image_file.h"
+#include "vm/image/image_store.h"
 #include "vm/runtime/vm_options.h"
 
 namespace siphon::cache {

@@ -9,6 +9,7 @@
 #include "vm/base/text.h"
 #include "vm/image/image.h"
 #include "vm/image/image_file.h"
+#include "vm/image/image_store.h"
 #include "vm/runtime/java_call.h"
 #include "vm/runtime/loader/boot_class_path.h"
 #include "vm/runtime/loader/prepared_class.h"
@@ -126,8 +127,8 @@ void openClasses() {
 
 Result<std::string> writeClasses(Thread& thread) {
   std::string error;
-  const std::optional<archive::MappedFile> list = archive::MappedFile::open(imagePath(kListName), error);
-  if (!list) return fmt::format("Cannot read {}: {}", imagePath(kListName), error);
+  const std::optional<archive::MappedFile> list = archive::MappedFile::open(pathInHome(kListName), error);
+  if (!list) return fmt::format("Cannot read {}: {}", pathInHome(kListName), error);
   const Region region = reserveRegion(kLargestSize, {kAddress, kAddress + kLargestSize});
   if (reinterpret_cast<uintptr_t>(region.begin) != kAddress)
     return fmt::format("The address of {} is taken", kFileName);

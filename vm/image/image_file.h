@@ -11,12 +11,6 @@
 
 namespace siphon::image {
 
-/// Of this build of the VM and this build of the JDK together.
-uint64_t buildIdentity();
-
-/// Where the files of the image are.
-std::string imagePath(std::string_view name);
-
 /// A file of the image: a header that ties it to one build of the VM and one of the JDK, and then its content.
 class ImageFile {
  public:

@@ -17,7 +17,7 @@ struct VmOptions {
   };
 
   /// -Xshare: whether the JDK image is used, passed over, or written.
-  enum class Sharing : uint8_t { kOn, kOff, kDump };
+  enum class Sharing : uint8_t { kOn, kOff, kDump, kDumpToCache };
 
   std::string javaHome;
   /// `sun.java.command`: the main class or jar, and its arguments.

@@ -3,6 +3,7 @@ import java.io.InputStreamReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** A VM for the tools to look at. It obeys one word a line, answers "done" to each, and ends with its input. */
@@ -10,6 +11,7 @@ public class Target {
     static final class Marker {}
 
     static final List<Object> kept = new ArrayList<>();
+    static final Semaphore crowd = new Semaphore(0);
     static Object sink;
 
     public static void main(String[] args) throws Exception {
@@ -41,6 +43,12 @@ public class Target {
                 break;
             case "deadlock":
                 deadlock();
+                break;
+            case "crowd":
+                for (int i = 0; i < 2000; i++) daemon("one of a crowd", crowd::acquireUninterruptibly);
+                break;
+            case "disperse":
+                crowd.release(Integer.MAX_VALUE);
                 break;
             default:
                 throw new IllegalArgumentException(word);
