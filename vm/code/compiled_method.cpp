@@ -34,13 +34,18 @@ CompiledMethod* CompiledMethod::create(const Parts& parts) {
   return code;
 }
 
-const SafepointInfo& CompiledMethod::safepointAt(const void* returnAddress) const {
+const SafepointInfo* CompiledMethod::findSafepoint(const void* returnAddress) const {
   auto pcOffset = static_cast<uint32_t>(static_cast<const uint8_t*>(returnAddress) - code());
   const SafepointInfo* begin = at<SafepointInfo>(safepointsOffset_);
   const SafepointInfo* end = begin + safepointCount_;
   const SafepointInfo* found =
       std::partition_point(begin, end, [pcOffset](const SafepointInfo& info) { return info.pcOffset < pcOffset; });
-  SIPHON_CHECK(found != end && found->pcOffset == pcOffset);
+  return found != end && found->pcOffset == pcOffset ? found : nullptr;
+}
+
+const SafepointInfo& CompiledMethod::safepointAt(const void* returnAddress) const {
+  const SafepointInfo* found = findSafepoint(returnAddress);
+  SIPHON_CHECK(found != nullptr);
   return *found;
 }
 

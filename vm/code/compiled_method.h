@@ -51,6 +51,9 @@ class CompiledMethod : public CodeBlob {
   /// the stack. The first argument register points at its locals, one Value each, followed by its locked objects.
   uint8_t* code() const { return at<uint8_t>(kCodeOffset); }
   const SafepointInfo& safepointAt(const void* returnAddress) const;
+  /// An instruction that faults on null stands for the check of that. Its trap has a safepoint this far into it.
+  static constexpr int kNullTrapOffset = 1;
+  bool isNullCheck(const uint8_t* instruction) const { return findSafepoint(instruction + kNullTrapOffset) != nullptr; }
   uint8_t* safepointData() const { return at<uint8_t>(dataOffset_); }
   std::span<const uintptr_t> dependencies() const { return {at<uintptr_t>(dependenciesOffset_), dependencyCount_}; }
 
@@ -77,6 +80,8 @@ class CompiledMethod : public CodeBlob {
   std::atomic<uint32_t> trapCount;
 
  private:
+  const SafepointInfo* findSafepoint(const void* returnAddress) const;
+
   static constexpr uint32_t kCodeOffset = 128;
 
   template <typename T>

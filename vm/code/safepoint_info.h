@@ -45,6 +45,8 @@ struct Scope {
 /// An allocation that the compiler removed. Deoptimisation makes it, and locks it once for each mention in `locks`.
 struct VirtualObject {
   static constexpr int kFirstCachedBox = -128;
+  /// A store here names an object, or null, that stands for this one; unless it names the mirror of `type`.
+  static constexpr uint32_t kOriginalOffset = 0;
   struct Store {
     uint32_t offset;
     BasicType type;

@@ -1,5 +1,7 @@
 #include "vm/interpreter/deoptimizer.h"
 
+#include <algorithm>
+#include <optional>
 #include <vector>
 
 #include "formats/classfile/bytecode.h"
@@ -100,8 +102,25 @@ class Deoptimizer {
     return made;
   }
 
+  /// Takes out the store that names an original. If there is one, it needs no other stores either.
+  std::optional<Object*> takeOriginal(VirtualObject& object) const {
+    auto note = std::find_if(object.stores.begin(), object.stores.end(), [](const VirtualObject::Store& store) {
+      return store.offset == VirtualObject::kOriginalOffset;
+    });
+    if (note == object.stores.end()) return std::nullopt;
+    Object* original = read(note->value).asObject();
+    object.stores.erase(note);
+    if (original == object.type->mirror()) return std::nullopt;
+    object.stores.clear();
+    return original;
+  }
+
   Result<void> makeVirtualObjects() {
-    for (const VirtualObject& object : state_.objects) {
+    for (VirtualObject& object : state_.objects) {
+      if (std::optional<Object*> original = takeOriginal(object)) {
+        objects_.push_back(thread_.handle(*original));
+        continue;
+      }
       Object* made = sharedBox(object);
       if (made == nullptr) made = allocate(object);
       if (made == nullptr) return throwOutOfMemory(thread_, Exhausted::kHeap);

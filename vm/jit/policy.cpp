@@ -33,7 +33,7 @@ constexpr int32_t kCountdownWhileQueued = 4096;
 constexpr int32_t kCallsBeforeUsingImage = 24;
 
 constexpr const char* kTrapNames[] = {"none",      "unreached", "exception", "class check",
-                                      "intrinsic", "predicate", "stress"};
+                                      "intrinsic", "predicate", "long loop", "stress"};
 
 /// Interprets the method for `spell` more, out of what is left of its first countdown. False if nothing is.
 bool defer(Method& method, int32_t spell) {
@@ -112,7 +112,7 @@ class Policy final : public CompilerInterface {
     }
     recordTrap(method, bci, reason);
     // Each of these leaves a whole loop to the interpreter.
-    if (reason == TrapReason::kPredicate) return retire(code);
+    if (reason == TrapReason::kPredicate || reason == TrapReason::kLongLoop) return retire(code);
     noteSlowPath(code);
   }
 

@@ -27,7 +27,7 @@ SafepointInfo StateEncoder::encode(const Node* node) {
     const auto& shape = contents->object->subjectAs<Shape>();
     VirtualObject& object = objects.emplace_back(VirtualObject{shape.type, shape.length, {}, locate(shape.boxCache)});
     for (size_t i = 0; i < shape.slots.size(); i++) {
-      if (contents->values[i]->isConstant(0)) continue;
+      if (contents->values[i]->isConstant(0) && shape.slots[i].offset != VirtualObject::kOriginalOffset) continue;
       object.stores.push_back({shape.slots[i].offset, shape.slots[i].type, locate(contents->values[i])});
     }
   }

@@ -23,9 +23,9 @@ T* ensureAllocated(Compact<T>& slot, const Method& method, size_t bytes) {
 void forgetIfDead(std::span<uint32_t> seen) {
   for (uint32_t& word : seen) {
     const Class* type = Compact<Class>::fromAddress(word);
-    if (word > SeenClasses::kMany && type->isUnloadable && type->unit->isDead()) word = 0;
+    if (word > SeenClasses::kMaxVotes && type->isUnloadable && type->unit->isDead()) word = 0;
   }
-  if (seen.front() == 0 && seen.back() != SeenClasses::kMany) std::swap(seen.front(), seen.back());
+  if (seen.front() == 0 && seen.back() > SeenClasses::kMaxVotes) std::swap(seen.front(), seen.back());
 }
 
 }  // namespace

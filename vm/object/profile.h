@@ -14,12 +14,19 @@ namespace classfile {
 class Instruction;
 }
 
-/// The classes of the non-null objects seen at a site, written only when a new one turns up.
+/// The classes of the non-null objects seen at a site.
+///
+/// After a third class they vote: each sight of `first` adds a vote, each of another class takes kVotesAgainst, and a
+/// class that finds none left becomes `first`. So votes gather only for a class that has three quarters of the sights.
 struct SeenClasses {
   static constexpr uint32_t kMany = 1;
+  static constexpr uint32_t kMaxVotes = 128;
+  static constexpr uint32_t kVotesAgainst = 3;
 
   uint32_t first;   // A class address, or 0.
-  uint32_t second;  // A class address, 0, or kMany after a third class.
+  uint32_t second;  // A class address, 0, or from kMany to kMaxVotes for the votes.
+
+  bool areMany() const { return second >= kMany && second <= kMaxVotes; }
 };
 
 /// getfield, putfield, getstatic, putstatic.
@@ -42,7 +49,7 @@ struct CallSite {
 /// new, anewarray, multianewarray (the array's class), checkcast, instanceof.
 struct ClassSite {
   Compact<Class> type;
-  SeenClasses seen;  // For checkcast and instanceof, which stay unlinked while they see only null.
+  SeenClasses seen;  // For checkcast and instanceof, which stay unlinked while they see only null. Null makes many.
 };
 
 /// ldc, ldc_w, ldc2_w.
@@ -71,6 +78,7 @@ enum class TrapReason : uint8_t {
   kClassCheck,  // A receiver, operand or array of a class that the profile had not seen.
   kIntrinsic,   // Arguments that an intrinsic leaves to the real method.
   kPredicate,   // A check moved ahead of its loop.
+  kLongLoop,    // A loop with no poll would run for too long.
   kStress,      // -XX:DeoptimizeEvery
 };
 
@@ -112,7 +120,7 @@ MethodProfile& ensureProfile(Method& method);
 void recordTrap(Method& method, int bci, TrapReason reason);
 /// The word that counts case `index` of a switch, or its default for -1.
 uint32_t& switchCaseCount(MethodProfile& profile, const classfile::Instruction& instruction, int index);
-/// Gives each count of a method's profile, and each list of seen classes, of which the last may be SeenClasses::kMany.
+/// Gives each count of a method's profile, and each list of seen classes, of which the last may be votes.
 void forEachHint(Method& method, FunctionRef<void(uint32_t& count)> onCount,
                  FunctionRef<void(std::span<uint32_t> seen)> onClasses);
 /// Clears the seen classes of a method that belong to unmarked units. At the end of a full collection.

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <utility>
 
 #include "vm/base/assert.h"
@@ -40,6 +41,11 @@ Thread& Thread::attach() {
   // Odd, so never zero; the factor spreads neighbouring ids apart.
   thread->hashSeed = static_cast<uint32_t>(thread->id * 0x9E3779B9) | 1;
   findStack(*thread);
+  // Compiled code faults on null, and a fault that is blocked ends the process.
+  sigset_t faults;
+  sigemptyset(&faults);
+  sigaddset(&faults, SIGSEGV);
+  pthread_sigmask(SIG_UNBLOCK, &faults, nullptr);
   thread->realStackLimit_ = thread->stackEnd + kStackReserve;
   thread->stackLimit = thread->realStackLimit_;
   thread->state = ThreadState::kRunning;

@@ -7,6 +7,7 @@
 #include <csetjmp>
 
 #include "vm/code/compiled_method.h"
+#include "vm/code/stubs.h"
 #include "vm/codegen/instruction_length.h"
 #include "vm/diagnostics/crash/crash_report.h"
 #include "vm/runtime/java_thread.h"
@@ -62,10 +63,21 @@ bool skipMappedAccess(const Fault& fault) {
   return true;
 }
 
+/// Compiled code leaves some checks for null to the access that follows. The trap is a call from inside that.
+bool trapOnNull(const Fault& fault) {
+  if (fault.signal != SIGSEGV || fault.info.si_code <= 0) return false;
+  const CompiledMethod* code = CompiledMethod::containing(fault.pc());
+  if (code == nullptr || !code->isNullCheck(fault.pc())) return false;
+  fault.registers[REG_RSP] -= sizeof(void*);
+  *fault.sp() = fault.pc() + CompiledMethod::kNullTrapOffset;
+  fault.registers[REG_RIP] = reinterpret_cast<greg_t>(stubs.deoptimize);
+  return true;
+}
+
 void onFault(int signal, siginfo_t* info, void* context) {
   if (recovery != nullptr && (recovery->anySignal || signal == SIGBUS)) siglongjmp(recovery->resume, 1);
   const Fault fault{signal, *info, static_cast<ucontext_t*>(context)->uc_mcontext.gregs};
-  if (skipMappedAccess(fault)) return;
+  if (trapOnNull(fault) || skipMappedAccess(fault)) return;
   const Thread* thread = Thread::current();
   const bool inVm = thread != nullptr && thread->state == ThreadState::kRunning;
   if (inVm || !passToHost(signal, info, context)) reportAndAbort(fault);

@@ -150,22 +150,40 @@ void InterpreterGenerator::recordClass(const Gpd& type, int offset) {
   Mem first = siteWord(offset + offsetof(SeenClasses, first));
   Mem second = siteWord(offset + offsetof(SeenClasses, second));
   Label done = newLabel();
+  // Other threads write the site too, so a count is never changed in place: it may have become an address.
+  const Gpd votes = reg32(kScratchRegister);
+  mov(votes, second);
   cmp(first, type);
   jne(outOfLine([=, this] {
-    cmp(second, type);
+    Label elect = newLabel();
+    cmp(votes, type);
     je(done);
-    cmp(second, SeenClasses::kMany);
-    je(done);
-    ja(outOfLine([=, this] {
-      mov(second, SeenClasses::kMany);
+    test(votes, votes);
+    jz(outOfLine([=, this] {
+      cmp(first, 0);
+      je(outOfLine([=, this] {
+        mov(first, type);
+        jmp(done);
+      }));
+      mov(second, type);
       jmp(done);
     }));
-    cmp(first, 0);
-    je(outOfLine([=, this] {
-      mov(first, type);
-      jmp(done);
-    }));
-    mov(second, type);
+    cmp(votes, SeenClasses::kMaxVotes);
+    ja(elect);
+    sub(votes, SeenClasses::kVotesAgainst);
+    jle(elect);
+    mov(second, votes);
+    jmp(done);
+    bind(elect);
+    mov(second, SeenClasses::kMany);
+    mov(first, type);
+    jmp(done);
+  }));
+  dec(votes);
+  cmp(votes, SeenClasses::kMaxVotes - 1);
+  jb(outOfLine([=, this] {
+    add(votes, 2);
+    mov(second, votes);
     jmp(done);
   }));
   bind(done);

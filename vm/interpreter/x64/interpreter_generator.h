@@ -61,7 +61,7 @@ class InterpreterGenerator : public RoutineAssembler {
   void loadLinkedSite(const x86::Gpd& result);
   /// The class is in `type`, which is kept; other registers are not.
   void ensureInitialized(const x86::Gpq& type);
-  /// Notes a class in the SeenClasses at `offset` of the site. Changes no register.
+  /// Notes a class in the SeenClasses at `offset` of the site. Changes only the scratch register.
   void recordClass(const x86::Gpd& type, int offset);
   void throwIfNull(const x86::Gpd& object);
 

@@ -252,7 +252,10 @@ void InterpreterGenerator::emitTypeTests() {
   auto emitTest = [this](Label isNull, Label isNoInstance) {
     mov(eax, operand(0, 4));
     test(eax, eax);
-    jz(isNull);
+    jz(outOfLine([=, this] {
+      mov(siteWord(offsetof(ClassSite, seen.second)), SeenClasses::kMany);
+      jmp(isNull);
+    }));
     loadLinkedSite(edx);
     loadClass(Gpr::kRax, Gpr::kRax);
     recordClass(eax, offsetof(ClassSite, seen));

@@ -64,13 +64,17 @@ Method* Parser::provenCallee(const CallTarget& target, Node* receiver) {
   return !callee->holder->isInterface() && graph_.queries.assumeNotOverridden(*callee) ? callee : nullptr;
 }
 
-/// Tests for each class that the interpreter has seen here. If it has seen no others, any other one traps.
+/// Tests for each class that the interpreter has seen here, and any other one traps. Of many, it tests for one that has
+/// most of the calls.
 void Parser::dispatchByProfile(const CallTarget& target, Arguments arguments, SeenClasses receivers, Paths& results) {
+  // More than the traps before a recompilation can give to a rare class.
+  constexpr uint32_t kVotesOfDominantClass = 40;
   graph_.queries.followReceivers(method_, bci_, receivers);
   Vector<std::pair<Node*, Method*>> cases;
-  bool isComplete = build_.request.speculates && receivers.first != 0;
+  bool isComplete = build_.request.speculates && receivers.first != 0 && !receivers.areMany();
+  if (receivers.areMany()) receivers = {receivers.second >= kVotesOfDominantClass ? receivers.first : 0, 0};
   for (uint32_t address : {receivers.first, receivers.second}) {
-    if (address == 0 || receivers.second == SeenClasses::kMany || method_.isLambdaForm) continue;
+    if (address == 0 || method_.isLambdaForm) continue;
     Class& type = *Compact<Class>::fromAddress(address);
     if (Method* callee = selectMethodOrNull(target, type)) {
       cases.emplace_back(graph_.classConstant(type), callee);

@@ -1,3 +1,4 @@
+#include "vm/base/flags.h"
 #include "vm/jit/builder/parser.h"
 #include "vm/object/mirror.h"
 #include "vm/runtime/resolution.h"
@@ -60,10 +61,7 @@ void Parser::accessField(const Instruction& instruction) {
 Node* Parser::accessField(const Field& field, Node* object, Node* stored, bool isVolatile) {
   Node* node = stored != nullptr ? graph_.newNode(Op::kStoreField, Type::kVoid, {object, stored})
                                  : graph_.newNode(Op::kLoadField, typeOf(field.type), {object});
-  node->subject = &field;
-  node->immediate = field.offset;
-  node->access = field.type;
-  node->alias = aliasOf(field);
+  node->setField(field);
   // The collector clears a referent, which a loop may be waiting for.
   bool isReferent = field.holder == known(KnownClass::kReference) && field.offset == offsets.Reference_referent;
   node->isVolatile = stored == nullptr && (isVolatile || isReferent);
@@ -145,6 +143,23 @@ void Parser::newMultiArray(int dimensions) {
   push(array);
 }
 
+/// One comparison of the very class is quicker than a test of the type, and settles the tests and calls that follow.
+void Parser::assumeSeenClass(Node* object, Node* type) {
+  constexpr float kMinFrequency = 0.2F;
+  SeenClasses seen = profile_.site<ClassSite>(bci_).seen;
+  if (seen.first == 0 || seen.second != 0 || !build_.request.speculates || method_.isLambdaForm) return;
+  // Code for the JDK image has to suit every application.
+  if (flags.TrainImage || hasTrapped(TrapReason::kClassCheck) || out_.block()->frequency < kMinFrequency) return;
+  Condition test{Cond::kNullOrInstance, object, type};
+  if (object->isConstant() || out_.evaluate(test) || out_.typeOf(object).isExact) return;
+  Class& expected = *Compact<Class>::fromAddress(seen.first);
+  // That an object is not of some class is nearly as quick to see, and far more likely to stay true.
+  if (!expected.isSubtypeOf(type->asClass()) && !type->asClass().isInterface()) return;
+  out_.guard({Cond::kNotEqual, object, graph_.nullConstant()}, stateBefore(), TrapReason::kClassCheck);
+  out_.guard({Cond::kEqual, out_.loadClass(object), graph_.classConstant(expected)}, stateBefore(),
+             TrapReason::kClassCheck);
+}
+
 void Parser::testType(bool isCast) {
   Node* object = pop();
   if (linkedSite<ClassSite>() == nullptr && mayLeaveUnreached()) {
@@ -152,6 +167,7 @@ void Parser::testType(bool isCast) {
     return push(isCast ? graph_.nullConstant() : graph_.intConstant(0));
   }
   Node* type = classOperand(object);
+  if (type->isConstant()) assumeSeenClass(object, type);
   if (isCast) check({Cond::kNullOrInstance, object, type}, Failure::kClassCast, object, type);
   push(isCast ? object : out_.materialize({Cond::kInstance, object, type}));
 }

@@ -137,6 +137,7 @@ class Parser {
   void newArray(Node* arrayClass, BasicType element);
   Node* allocate(Node* type, BasicType element = BasicType::kInvalid, Node* length = nullptr);
   void newMultiArray(int dimensions);
+  void assumeSeenClass(Node* object, Node* type);
   void testType(bool isCast);
 
   // calls.cpp: invokes and inlining.

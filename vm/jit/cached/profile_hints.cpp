@@ -13,7 +13,7 @@ namespace {
 enum class Hint : uint8_t {
   kEnd,
   kCount,  // count
-  kClass,  // words of the list, identity (whole) or SeenClasses::kMany
+  kClass,  // words of the list, identity (whole) or votes
   kTraps,  // bits
 };
 
@@ -23,10 +23,12 @@ void write(NumberWriter& out, Hint hint, size_t position, uint64_t number) {
   out.number(number);
 }
 
-/// As the interpreter does it.
+/// As the interpreter does it. Votes are kept only for the class that had them.
 void addSeen(std::span<uint32_t> seen, uint32_t type) {
   auto place = std::ranges::find_if(seen, [=](uint32_t word) { return word == type || word == 0; });
-  if (type == SeenClasses::kMany || place == seen.end()) {
+  if (type <= SeenClasses::kMaxVotes) {
+    seen.back() = seen.back() == 0 ? type : SeenClasses::kMany;
+  } else if (place == seen.end()) {
     seen.back() = SeenClasses::kMany;
   } else {
     *place = type;
@@ -46,7 +48,7 @@ void writeHints(NumberWriter& out, Method& method, bool withClasses) {
     for (uint32_t word : seen) {
       if (word == 0 || !withClasses) continue;
       write(out, Hint::kClass, seen.data() - words, seen.size());
-      out.whole<uint64_t>(word == SeenClasses::kMany ? word : Compact<Class>::fromAddress(word)->identity);
+      out.whole<uint64_t>(word <= SeenClasses::kMaxVotes ? word : Compact<Class>::fromAddress(word)->identity);
     }
   };
   forEachHint(method, writeCount, writeClasses);
@@ -68,8 +70,8 @@ void mergeHints(NumberReader& in, Method& method) {
     } else if (hint == Hint::kTraps) {
       for (; number != 0; number &= number - 1)
         recordTrap(method, position, static_cast<TrapReason>(std::countr_zero(number)));
-    } else if (auto identity = in.whole<uint64_t>(); identity == SeenClasses::kMany) {
-      addSeen({&word, number}, SeenClasses::kMany);
+    } else if (auto identity = in.whole<uint64_t>(); identity <= SeenClasses::kMaxVotes) {
+      addSeen({&word, number}, word != 0 ? static_cast<uint32_t>(identity) : SeenClasses::kMany);
     } else if (const Class* type = classWithIdentity(identity)) {
       addSeen({&word, number}, compactAddress(type));
     }

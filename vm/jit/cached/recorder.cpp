@@ -152,7 +152,7 @@ void Recorder::available(bool (*probe)()) {
 void Recorder::receivers(const Method& method, int bci, SeenClasses seen) {
   if (!isForAll_ || seen.first == 0 || method.isLambdaForm) return;
   auto numberOfSeen = [&](uint32_t word) {
-    return word != 0 && seen.second != SeenClasses::kMany ? numberOf(*Compact<Class>::fromAddress(word)) + 1 : 0;
+    return word != 0 && !seen.areMany() ? numberOf(*Compact<Class>::fromAddress(word)) + 1 : 0;
   };
   write(Step::kReceivers,
         {symbolOf(method), static_cast<uint64_t>(bci), numberOfSeen(seen.first), numberOfSeen(seen.second)});

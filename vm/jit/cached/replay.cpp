@@ -127,8 +127,7 @@ bool Replay::hasSeenReceivers() {
   SeenClasses seen = profile.site<CallSite>(in_.number<int>()).receivers;
   uint32_t first = compactAddress(nextClassOrNull());
   uint32_t second = compactAddress(nextClassOrNull());
-  return first == 0 ? seen.second == SeenClasses::kMany
-                    : std::minmax(first, second) == std::minmax(seen.first, seen.second);
+  return first == 0 ? seen.areMany() : std::minmax(first, second) == std::minmax(seen.first, seen.second);
 }
 
 bool Replay::isValue(BasicType type, std::optional<Value> actual) {

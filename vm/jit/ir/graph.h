@@ -59,6 +59,8 @@ struct Loop {
   uint64_t writes = 0;
 
   Block* preheader() const { return header->predecessors[0]; }
+  /// Its LoopEntry, until the pass that unrolls.
+  Node* entry() const { return preheader()->nodes.end()[-2]; }
   bool contains(const Block* block) const {
     const Loop* loop = block->loop;
     while (loop != nullptr && loop->depth > depth) loop = loop->parent;

@@ -46,6 +46,13 @@ uint32_t SwitchTable::successorFor(int32_t key) const {
   return found != cases.end() && found->key == key ? found->successor : 0;
 }
 
+void Node::setField(const Field& field) {
+  subject = &field;
+  immediate = field.offset;
+  access = field.type;
+  alias = aliasOf(field);
+}
+
 void Node::appendInput(Node* input) {
   Node** grown = ArenaAllocator<Node*>().allocate(inputs.size() + 1);
   *std::copy(inputs.begin(), inputs.end(), grown) = input;

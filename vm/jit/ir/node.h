@@ -141,6 +141,8 @@ struct Node {
   /// For a comparison, after lowering: that side is an object, and its field at `immediate` is what is compared.
   bool loadsLeft : 1 = false;
   bool loadsRight : 1 = false;
+  /// For a store, after lowering: unless this is Constant, it combines what is there with its value by this op.
+  Op update = Op::kConstant;
 
   uint32_t id = 0;
   /// As counted by the last removal of dead code.
@@ -177,6 +179,8 @@ struct Node {
     inputs[0] = condition.left;
     inputs[1] = condition.right;
   }
+  /// For a LoadField or StoreField.
+  void setField(const Field& field);
   void appendInput(Node* input);
   void removeInput(size_t index);
 

@@ -18,6 +18,10 @@ struct CountedLoop {
   Block* body;
 
   Node* start() const { return counter->input(0); }
+  /// The farthest that the counter can be in the body, as a distance from the limit.
+  int64_t lastFromLimit() const {
+    return cond == Cond::kLessOrEqual || cond == Cond::kGreaterOrEqual ? 0 : step > 0 ? -1 : 1;
+  }
 };
 
 std::optional<CountedLoop> findCountedLoop(const Loop& loop);

@@ -14,11 +14,10 @@ constexpr float kMinTripsForRangeChecks = 3;
 
 class LoopOptimizer {
  public:
-  LoopOptimizer(Graph& graph, Loop& loop) : graph_(graph), loop_(loop), preheader_(loop.preheader()) {
-    const Node* entry = preheader_->nodes.end()[-2];
-    SIPHON_ASSERT(entry->op == Op::kLoopEntry);
-    entry_ = entry;
-    movesChecks_ = !entry->state->method->profile->hasTrapped(entry->state->bci, TrapReason::kPredicate);
+  LoopOptimizer(Graph& graph, Loop& loop)
+      : graph_(graph), loop_(loop), preheader_(loop.preheader()), entry_(loop.entry()) {
+    SIPHON_ASSERT(entry_->op == Op::kLoopEntry);
+    movesChecks_ = !hasTrapped(TrapReason::kPredicate);
   }
 
   void run() {
@@ -32,10 +31,14 @@ class LoopOptimizer {
     if (movesChecks_ && loop_.header->frequency >= kMinTripsForRangeChecks * preheader_->frequency) {
       removeRangeChecks(*counted);
     }
-    if (loop_.isInnermost && cannotWrap(*counted) && endsSoon(*counted)) removePolls();
+    if (loop_.isInnermost && hasNeedlessPolls() && makeSureItEndsSoon(*counted)) removePolls();
   }
 
  private:
+  bool hasTrapped(TrapReason reason) const {
+    return entry_->state->method->profile->hasTrapped(entry_->state->bci, reason);
+  }
+
   static Node* objectBehind(Node* value) {
     while (value->has(kPure) && value->has(kNeedsChecks)) value = value->input(0);
     return value;
@@ -95,21 +98,16 @@ class LoopOptimizer {
   Node* widen(Node* value) { return add(Op::kConvert, Type::kLong, {value}); }
   Node* plus(Node* value, int64_t amount) { return add(Op::kAdd, Type::kLong, {value, graph_.longConstant(amount)}); }
 
-  void addCheck(const Condition& condition) {
+  void addCheck(const Condition& condition, TrapReason reason = TrapReason::kPredicate) {
     Node* guard = place(graph_.newTest(Op::kGuard, condition));
     guard->state = entry_->state;
     guard->virtuals = entry_->virtuals;
-    guard->reason = TrapReason::kPredicate;
-  }
-
-  /// What the counter can be in the body, as a distance from the limit.
-  static int64_t lastFromLimit(const CountedLoop& counted) {
-    return counted.cond == Cond::kLessOrEqual || counted.cond == Cond::kGreaterOrEqual ? 0 : counted.step > 0 ? -1 : 1;
+    guard->reason = reason;
   }
 
   static bool cannotWrap(const CountedLoop& counted) {
     IntRange limit = counted.limit->range;
-    int64_t last = (counted.step > 0 ? limit.high : limit.low) + lastFromLimit(counted);
+    int64_t last = (counted.step > 0 ? limit.high : limit.low) + counted.lastFromLimit();
     return counted.cond != Cond::kNotEqual && fitsInt32(last + counted.step);
   }
 
@@ -157,7 +155,7 @@ class LoopOptimizer {
   /// Makes sure that the counter does not wrap, and gives its lowest and highest value in the body.
   std::pair<Node*, Node*> checkBounds(const CountedLoop& counted) {
     Node* first = widen(counted.start());
-    Node* last = plus(widen(counted.limit), lastFromLimit(counted));
+    Node* last = plus(widen(counted.limit), counted.lastFromLimit());
     if (counted.cond == Cond::kNotEqual) {
       addCheck({Cond::kLessOrEqual, counted.start(), counted.limit});
     } else if (!cannotWrap(counted)) {
@@ -167,24 +165,38 @@ class LoopOptimizer {
     return counted.step > 0 ? std::pair(first, last) : std::pair(last, first);
   }
 
-  /// Other threads wait for a loop that has no poll. One that walks an array takes no longer than copying that would.
-  bool endsSoon(const CountedLoop& counted) const {
-    constexpr int64_t kMaxTrips = 1 << 16;
+  template <typename Test>
+  bool anyNode(Test test) const {
+    return std::any_of(loop_.blocks.begin(), loop_.blocks.end(),
+                       [&](const Block* block) { return std::any_of(block->nodes.begin(), block->nodes.end(), test); });
+  }
+
+  bool hasNeedlessPolls() const {
+    return anyNode([](const Node* node) { return node->op == Op::kPoll; }) &&
+           !anyNode([](const Node* node) { return node->has(kCalls); });
+  }
+
+  /// Other threads wait for a loop that has no poll. One that walks an array is usually short; if it turns out not to
+  /// be, it is compiled again with its poll.
+  bool makeSureItEndsSoon(const CountedLoop& counted) {
+    constexpr int64_t kMaxTrips = 1 << 20;
+    if (!cannotWrap(counted)) return false;
     IntRange span = counted.start()->range.unite(counted.limit->range);
     if (int64_t{span.high} - span.low <= kMaxTrips) return true;
     auto walksArray = [&](const Node* node) {
       return node->isElementAccess() && followsCounter(node->input(1), counted.counter);
     };
-    return std::any_of(loop_.blocks.begin(), loop_.blocks.end(), [&](const Block* block) {
-      return runsInEveryIteration(loop_, block) && std::any_of(block->nodes.begin(), block->nodes.end(), walksArray);
-    });
+    if (hasTrapped(TrapReason::kLongLoop) || !anyNode(walksArray)) return false;
+    Node* start = widen(counted.start());
+    Node* limit = widen(counted.limit);
+    Node* distance =
+        counted.step > 0 ? add(Op::kSub, Type::kLong, {limit, start}) : add(Op::kSub, Type::kLong, {start, limit});
+    addCheck({Cond::kLessOrEqual, distance, graph_.longConstant(kMaxTrips * std::abs(int64_t{counted.step}))},
+             TrapReason::kLongLoop);
+    return true;
   }
 
   void removePolls() {
-    for (const Block* block : loop_.blocks) {
-      if (std::any_of(block->nodes.begin(), block->nodes.end(), [](const Node* node) { return node->has(kCalls); }))
-        return;
-    }
     for (Block* block : loop_.blocks)
       std::erase_if(block->nodes, [](const Node* node) { return node->op == Op::kPoll; });
   }
@@ -192,7 +204,7 @@ class LoopOptimizer {
   Graph& graph_;
   Loop& loop_;
   Block* preheader_;
-  const Node* entry_ = nullptr;
+  const Node* entry_;
   bool movesChecks_ = false;
   /// Invariant values that a test which stays in the loop is about.
   Vector<Node*> tainted_;

@@ -9,17 +9,25 @@ namespace siphon::jit {
 bool removeRedundantPhis(Graph& graph);
 /// Writes the graph again through a Writer, which now knows what each loop writes. Folds branches and merges blocks.
 bool simplify(Graph& graph);
+/// Leads the ways into a merge past a test that follows it, where they settle its outcome.
+bool threadJumps(Graph& graph);
 /// Drops what nothing needs, and counts the uses of the rest.
 bool removeDeadCode(Graph& graph);
 /// Keeps the fields of objects that never leave the method in values, and their locks only in frame states.
 bool removeAllocations(Graph& graph);
+/// For removeAllocations(), which must follow: turns phis of objects into phis of their fields.
+bool splitMergedObjects(Graph& graph);
 /// Moves what no iteration changes ahead of its loop, checks too, and turns the range checks of a counted loop into
 /// checks of its bounds. A short loop, or one over an array, loses its poll.
 bool optimizeLoops(Graph& graph);
+/// Makes a version of a loop for each way of a branch that all its iterations take alike.
+bool unswitchLoops(Graph& graph);
 /// Turns small, unpredictable branches into selects.
 bool convertBranches(Graph& graph);
 /// Gives simple counted loops over arrays a VectorLoop that does most of their iterations.
 bool vectorizeLoops(Graph& graph);
+/// Has small counted loops do several iterations for each test.
+bool unrollLoops(Graph& graph);
 /// Finds the stores of references that need no card mark.
 bool removeBarriers(Graph& graph);
 /// Orders the blocks as they will be in the code: likely successors next, loops in one piece, cold blocks last.

@@ -16,11 +16,14 @@ bool isCandidate(const Node* node) {
   return node->input(1)->range.isWithin({0, kMaxArrayLength}) && node->input(1)->isConstant();
 }
 
+/// splitMergedObjects() makes these.
+bool notesOriginal(const Node* node) { return node->op == Op::kStoreField && node->subject == nullptr; }
+
 /// The part of the allocation that a load or store of it reaches, if that is certain.
 std::optional<Shape::Slot> slotOf(const Node* access, const Node* allocation) {
   const Class& type = allocation->input(0)->asClass();
   if (access->op == Op::kLoadField || access->op == Op::kStoreField) {
-    if (!type.isSubtypeOf(*access->subjectAs<Field>().holder)) return std::nullopt;
+    if (!notesOriginal(access) && !type.isSubtypeOf(*access->subjectAs<Field>().holder)) return std::nullopt;
     return Shape::Slot{static_cast<uint32_t>(access->immediate), access->access};
   }
   if (!access->isElementAccess() || allocation->op != Op::kNewArray) {
@@ -117,7 +120,7 @@ class ScalarReplacement {
     bool isOwn = object->node->op != Op::kBox;
     if (isOwn && (user->op == Op::kLock || user->op == Op::kUnlock)) return;
     if (isOwn && user->has(kTests) && index < 2 && user->cond <= Cond::kNotEqual) return;
-    if (index == 0 && slotOf(user, object->node) && (isOwn || user->has(kReads))) {
+    if (index == 0 && slotOf(user, object->node) && (isOwn || user->has(kReads) || notesOriginal(user))) {
       object->indexOf(user);
       if (user->has(kWrites)) object->stores.push_back(user);
     } else {
@@ -163,7 +166,8 @@ class ScalarReplacement {
     if (Replaced* object = objectOf(node)) {
       size_t index = object->firstIndex;
       for (Shape::Slot slot : object->shape.slots) {
-        values[index++] = node->op == Op::kBox ? node->input(1) : graph_.constant(typeOf(slot.type), 0);
+        bool isBoxed = node->op == Op::kBox && slot.type != BasicType::kReference;
+        values[index++] = isBoxed ? node->input(1) : graph_.constant(typeOf(slot.type), 0);
       }
       return true;
     }
@@ -211,9 +215,12 @@ class ScalarReplacement {
 }  // namespace
 
 bool removeAllocations(Graph& graph) {
-  constexpr int kMaxNesting = 5;
+  constexpr int kMaxRounds = 8;
+  auto removeSome = [&] {
+    return ScalarReplacement(graph).run() || (splitMergedObjects(graph) && ScalarReplacement(graph).run());
+  };
   int rounds = 0;
-  for (; rounds < kMaxNesting && ScalarReplacement(graph).run(); rounds++) {
+  for (; rounds < kMaxRounds && removeSome(); rounds++) {
     simplify(graph);
     removeDeadCode(graph);
   }

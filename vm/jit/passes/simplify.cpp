@@ -24,6 +24,7 @@ class Simplifier {
       }
       graph_.queries.poll();
     }
+    for (const Loop* loop : graph_.loops) refineLoopPhis(loop->header);
     graph_.analyze();
     graph_.applyReplacements();
   }
@@ -73,6 +74,16 @@ class Simplifier {
     if (std::count(phi->inputs.begin(), phi->inputs.end(), phi->input(0)) == std::ssize(phi->inputs)) {
       phi->replacement = phi->input(0);
     } else {
+      out_.refinePhi(phi);
+    }
+  }
+
+  /// Now that the back edges are known. It is the next run that profits.
+  void refineLoopPhis(const Block* header) {
+    if (cutOff_.has(header->id) || header->predecessors.size() < 2) return;
+    for (Node* phi : header->phis) {
+      if (phi->type != Type::kRef) continue;
+      resolveInputs(phi);
       out_.refinePhi(phi);
     }
   }

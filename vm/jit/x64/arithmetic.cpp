@@ -9,6 +9,23 @@ asmjit::InstId byWidth(Type type, Inst narrow, Inst wide) { return isWide(type) 
 
 }  // namespace
 
+asmjit::InstId Generator::instructionFor(Op op) {
+  switch (op) {
+    case Op::kAdd:
+      return Inst::kIdAdd;
+    case Op::kSub:
+      return Inst::kIdSub;
+    case Op::kAnd:
+      return Inst::kIdAnd;
+    case Op::kOr:
+      return Inst::kIdOr;
+    case Op::kXor:
+      return Inst::kIdXor;
+    default:
+      SIPHON_UNREACHABLE();
+  }
+}
+
 void Generator::emitInteger() {
   Type operandType = node_->input(0)->type;
   x86::Gp target = gp(result(), operandType);
@@ -29,11 +46,14 @@ void Generator::emitInteger() {
       imul(target, inputGp(0), node_->input(1)->immediate);
       return;
     case Op::kAnd:
-      return emitTwoAddress(Inst::kIdAnd);
+      if (!node_->input(1)->isConstant(UINT8_MAX) && !node_->input(1)->isConstant(UINT16_MAX))
+        return emitTwoAddress(Inst::kIdAnd);
+      movzx(target.r32(),
+            node_->input(1)->isConstant(UINT8_MAX) ? x86::Gp(inputGp(0).r8()) : x86::Gp(inputGp(0).r16()));
+      return;
     case Op::kOr:
-      return emitTwoAddress(Inst::kIdOr);
     case Op::kXor:
-      return emitTwoAddress(Inst::kIdXor);
+      return emitTwoAddress(instructionFor(node_->op));
     case Op::kShl:
     case Op::kShr:
     case Op::kUshr:

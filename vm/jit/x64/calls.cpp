@@ -1,5 +1,6 @@
 #include <optional>
 
+#include "vm/code/compiled_method.h"
 #include "vm/code/stubs.h"
 #include "vm/jit/x64/generator.h"
 #include "vm/jit/x64/vector_loop.h"
@@ -95,6 +96,25 @@ void Generator::emitRuntimeCall(RuntimeFunction function) {
 void Generator::recordSafepoint(SafepointInfo info) {
   info.pcOffset = size();
   recorded_.emplace_back(info, nullptr);
+}
+
+/// Whether the guard is of an object that the very next instruction reaches into, within the page at address 0.
+bool Generator::faultsOnNull(const Node* guard, const Node* next) const {
+  constexpr int64_t kUnmappedBytes = 4096;
+  if (!trapsNullByFault_ || guard->cond != Cond::kNotEqual || !guard->input(1)->isNull() || guard->loadsLeft)
+    return false;
+  if (next->inputs.empty() || next->immediate >= kUnmappedBytes) return false;
+  bool accesses = next->op == Op::kLoadField || next->op == Op::kStoreField || next->op == Op::kArrayLength ||
+                  next->op == Op::kLoadClass || next->loadsLeft || next->loadsRight;
+  if (next->has(kTests) && next->cond >= Cond::kInstance && next->cond < Cond::kSubtype) accesses = next->skipsNullTest;
+  return accesses && next->input(next->loadsRight ? 1 : 0) == guard->input(0) &&
+         allocation_.movesIn({position_ + kAtResult, position_ + kPositionsPerNode + kAtInputs + 1}).empty();
+}
+
+/// The fault handler makes it look as if the next instruction had called the stub.
+void Generator::recordNullTrap() {
+  recordSafepoint(states_.encode(node_));
+  recorded_.back().first.pcOffset += CompiledMethod::kNullTrapOffset;
 }
 
 void Generator::emitTrap() {

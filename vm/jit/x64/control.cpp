@@ -156,7 +156,8 @@ CondCode Generator::compare() {
   const Node* left = node_->input(0);
   const Node* right = node_->input(1);
   auto side = [this](size_t index, bool loads) {
-    return loads ? asmjit::Operand(objectField(input(index).gpr(), static_cast<int32_t>(node_->immediate), 4))
+    return loads ? asmjit::Operand(objectField(input(index).gpr(), static_cast<int32_t>(node_->immediate),
+                                               classfile::sizeInBytes(node_->access)))
                  : operand(index);
   };
   if (isFloating(left->type)) {

@@ -107,12 +107,17 @@ void Generator::emitBlock(const Block* block) {
   int start = allocation_.lifetimes().extentOf(block).from;
   emitMovesAt(start);
   emitMovesAt(start + kAtInputs);
-  for (const Node* node : block->nodes) {
+  for (auto entry = block->nodes.begin(); entry != block->nodes.end(); ++entry) {
+    const Node* node = *entry;
     select(node);
     emitMovesAt(position_);
     emitMovesAt(position_ + kAtInputs);
     if (node->op == Op::kJump) emitMovesAt(position_ + kAtResult);
-    emitNode(node);
+    if (node->op == Op::kGuard && faultsOnNull(node, entry[1])) {
+      recordNullTrap();
+    } else {
+      emitNode(node);
+    }
     if (!node->has(kEndsBlock)) emitMovesAt(position_ + kAtResult);
   }
 }

@@ -79,6 +79,7 @@ class Generator : public MacroAssembler {
   void jumpOnTypeTest(bool outcome, Label target);
 
   // arithmetic.cpp
+  static asmjit::InstId instructionFor(Op op);
   void emitInteger();
   void emitTwoAddress(asmjit::InstId instruction);
   void emitShift();
@@ -106,6 +107,8 @@ class Generator : public MacroAssembler {
   void passArguments(FunctionRef<Location(const Node*, size_t index)> placeOf);
   void passRuntimeArguments(RuntimeFunction function);
   void recordSafepoint(SafepointInfo info);
+  bool faultsOnNull(const Node* guard, const Node* next) const;
+  void recordNullTrap();
   void emitTrap();
   void emitGuardExits();
   void leaveFrame();
@@ -120,6 +123,7 @@ class Generator : public MacroAssembler {
   uint32_t frameSize_ = 0;
   uint32_t stackNeeded_ = 0;
   bool checksStack_ = false;
+  bool trapsNullByFault_ = !isDisabled("null-faults");
   Label entryCheckFailed_;
 
   Vector<Label> labels_;

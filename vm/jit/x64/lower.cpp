@@ -51,17 +51,19 @@ bool takesImmediate(const Node* user, size_t index) {
   return isStore && isLast && (constant->type == Type::kRef ? constant->isNull() : isSmall);
 }
 
-/// The offset of the 32-bit field that the node loads from its input, or -1.
-int64_t plainFieldOffset(const Node* node) {
+/// The offset of the field that the node loads from its input, if the test can compare it where it is; or -1.
+int64_t comparableFieldOffset(const Node* node, const Node* test) {
   if (node->op == Op::kLoadClass) return Object::kClassOffset;
   if (node->op == Op::kArrayLength) return Array::kLengthOffset;
-  bool isWord = node->access == BasicType::kInt || node->access == BasicType::kReference;
-  return node->op == Op::kLoadField && isWord && !node->isVolatile ? node->immediate : -1;
+  if (node->op != Op::kLoadField || node->isVolatile) return -1;
+  bool isWhole = classfile::stackType(node->access) == node->access;
+  return isWhole || (test->cond <= Cond::kNotEqual && test->input(1)->isConstant(0)) ? node->immediate : -1;
 }
 
 /// Returns whether the comparison has taken over the job of the node just before it.
 bool absorb(Node* test, Node* previous) {
-  if (!test->has(kTests) || test->op == Op::kSelect || !isComparison(test->cond) || previous->useCount != 1)
+  if (!test->has(kTests) || test->op == Op::kSelect || !isComparison(test->cond) || previous->useCount != 1 ||
+      previous->replacement != nullptr)
     return false;
   bool isLeft = test->input(0) == previous;
   if (!isLeft && test->input(1) != previous) return false;
@@ -70,13 +72,69 @@ bool absorb(Node* test, Node* previous) {
                         previous->input(1)});
     return true;
   }
-  int64_t offset = plainFieldOffset(previous);
+  int64_t offset = comparableFieldOffset(previous, test);
   if (offset < 0 || previous->input(0)->isConstant()) return false;
   test->inputs[isLeft ? 0 : 1] = previous->input(0);
   test->immediate = offset;
+  test->access = previous->op == Op::kLoadField ? previous->access : BasicType::kInt;
   test->loadsLeft = isLeft;
   test->loadsRight = !isLeft;
   return true;
+}
+
+/// `x & 255` of a byte that is loaded for just that is the load of an unsigned byte, as a boolean's is.
+void loadUnsigned(Node* mask) {
+  Node* load = mask->input(0);
+  if (load->access != BasicType::kByte || !load->has(kReads) || load->useCount != 1 ||
+      !mask->input(1)->isConstant(UINT8_MAX))
+    return;
+  load->access = BasicType::kBoolean;
+  load->range = mask->range;
+  load->useCount = mask->useCount;
+  mask->replacement = load;
+}
+
+/// Has a store do the load and the arithmetic that give its value, and takes those out of the nodes before it.
+void updateInPlace(Node* store, Vector<Node*>& before) {
+  constexpr ptrdiff_t kMaxDistance = 8;
+  Node* value = store->inputs.back();
+  bool combines = value->op == Op::kAdd || value->op == Op::kSub || (value->op >= Op::kAnd && value->op <= Op::kXor);
+  if (!combines || value->replacement != nullptr || isFloating(value->type) || value->useCount != 1 ||
+      value->block != store->block)
+    return;
+  if (classfile::stackType(store->access) != store->access) return;
+  for (auto entry = before.rbegin(); entry != before.rend() && entry - before.rbegin() < kMaxDistance; ++entry) {
+    Node* load = *entry;
+    if (load->writes() != 0 || load->has(kSafepoint) || load->op == Op::kUnlock) return;
+    bool isFirst = load == value->input(0);
+    if (!isFirst && (load != value->input(1) || value->op == Op::kSub)) continue;
+    if (load->op != (store->op == Op::kStoreField ? Op::kLoadField : Op::kLoadElement) || load->useCount != 1 ||
+        load->access != store->access || load->immediate != store->immediate ||
+        !std::equal(load->inputs.begin(), load->inputs.end(), store->inputs.begin()))
+      continue;
+    store->update = value->op;
+    store->inputs.back() = value->input(isFirst ? 1 : 0);
+    std::erase_if(before, [=](const Node* node) { return node == load || node == value; });
+    return;
+  }
+}
+
+/// Merges nodes that one instruction can do.
+void combineNodes(Graph& graph) {
+  bool replaced = false;
+  for (Block* block : graph.blocks) {
+    Vector<Node*> kept;
+    kept.reserve(block->nodes.size());
+    for (Node* node : block->nodes) {
+      if (!kept.empty() && absorb(node, kept.back())) kept.pop_back();
+      if (node->has(kWrites)) updateInPlace(node, kept);
+      if (node->op == Op::kAnd && node->type == Type::kInt) loadUnsigned(node);
+      replaced |= node->replacement != nullptr;
+      kept.push_back(node);
+    }
+    block->nodes = std::move(kept);
+  }
+  if (replaced) graph.applyReplacements();
 }
 
 /// An index is zero-extended, so a constant can move into the displacement only if the rest is not negative.
@@ -130,11 +188,11 @@ bool foldAddresses(Graph& graph) {
 }
 
 bool lowerToX64(Graph& graph) {
+  combineNodes(graph);
   for (Block* block : graph.blocks) {
     Vector<Node*> lowered;
     lowered.reserve(block->nodes.size() + 2);
     for (Node* node : block->nodes) {
-      if (!lowered.empty() && absorb(node, lowered.back())) lowered.pop_back();
       for (size_t i = 0; i < node->inputs.size(); i++) {
         if (!node->input(i)->isConstant() || takesImmediate(node, i)) continue;
         Node* copy = lowered.emplace_back(graph.newNode(Op::kCopy, node->input(i)->type, {node->input(i)}));

@@ -59,7 +59,9 @@ void Generator::emitStore() {
   x86::Mem address = addressOfAccess();
   const Node* value = node_->inputs.back();
   Location source = input(node_->inputs.size() - 1);
-  if (value->isConstant()) {
+  if (node_->update != Op::kConstant) {
+    emit(instructionFor(node_->update), address, operand(node_->inputs.size() - 1));
+  } else if (value->isConstant()) {
     int unused = 64 - 8 * static_cast<int>(address.size());
     mov(address, value->immediate << unused >> unused);
   } else if (isFloating(value->type)) {

@@ -79,7 +79,8 @@ bool hasTrustedFinals(const Class& type, std::optional<KnownClass> knownAs) {
   if (type.isHidden || type.isRecord) return true;
   if (!type.loader()->isBoot()) return false;
   const bool isBox = knownAs >= KnownClass::kBoolean && knownAs <= KnownClass::kLong;
-  return isBox || knownAs == KnownClass::kString || type.name.starts_with("java/lang/invoke/") ||
+  return isBox || knownAs == KnownClass::kString || type.name == "java/util/Optional" ||
+         type.name == "java/lang/Enum" || type.name.starts_with("java/lang/invoke/") ||
          type.name.starts_with("sun/invoke/") || type.name.ends_with("FieldUpdaterImpl") ||
          type.name.ends_with("FieldUpdater$CASUpdater");
 }

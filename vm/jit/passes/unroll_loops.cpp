@@ -1,0 +1,100 @@
+#include <algorithm>
+
+#include "vm/jit/passes/counted_loop.h"
+#include "vm/jit/passes/duplicator.h"
+#include "vm/jit/passes/passes.h"
+
+// A small counted loop gets another ahead of it, which does several iterations for each test of the counter and each
+// poll. The loop itself does those that are left.
+namespace siphon::jit {
+namespace {
+
+/// Of all the iterations that are done at once.
+constexpr size_t kMaxNodes = 80;
+constexpr size_t kMaxFactor = 4;
+constexpr float kMinTripCount = 24;
+
+/// 1 if the loop is better left alone.
+size_t factorFor(const Loop& loop) {
+  if (!loop.isInnermost || loop.header->frequency < std::max(1.F, kMinTripCount * loop.preheader()->frequency))
+    return 1;
+  size_t size = 0;
+  for (const Block* block : loop.blocks) {
+    for (const Node* node : block->nodes) {
+      if (node->has(kCalls) || (node->has(kSafepoint) && node->op != Op::kPoll)) return 1;
+      // Each copy of a branch has to be predicted anew.
+      size += node->op == Op::kBranch && block != loop.header ? 8 : 1;
+    }
+  }
+  return std::bit_floor(std::clamp<size_t>(kMaxNodes / size, 1, kMaxFactor));
+}
+
+/// Holds only if the loop's own test would pass `factor` times.
+Condition testForGroup(Graph& graph, const Loop& loop, const CountedLoop& counted, size_t factor) {
+  auto add = [&](Op op, Type type, std::initializer_list<Node*> inputs) {
+    Node* node = graph.newNode(op, type, inputs);
+    loop.preheader()->insertBeforeTerminator(node);
+    return node;
+  };
+  bool goesUp = counted.step > 0;
+  Cond cond = goesUp ? Cond::kLess : Cond::kGreater;
+  int64_t distance = counted.lastFromLimit() + (goesUp ? 1 : -1) - static_cast<int64_t>(factor - 1) * counted.step;
+  Node* limit =
+      add(Op::kAdd, Type::kLong, {add(Op::kConvert, Type::kLong, {counted.limit}), graph.longConstant(distance)});
+  Node* never = graph.longConstant(goesUp ? INT32_MIN : INT32_MAX);
+  Node* clamped = add(Op::kSelect, Type::kLong, {limit, never, never, limit});
+  clamped->cond = cond;
+  return {cond, counted.counter, add(Op::kConvert, Type::kInt, {clamped})};
+}
+
+void unroll(Graph& graph, const Loop& loop, const CountedLoop& counted, size_t factor, Duplicator& duplicator) {
+  Block* header = loop.header;
+  Block* preheader = loop.preheader();
+  size_t stays = header->successors[0] == counted.body ? 0 : 1;
+  Vector<Duplicator::Blocks> copies;
+  for (size_t i = 0; i < factor; i++) copies.push_back(duplicator.copy(loop.blocks));
+
+  Block* first = copies[0][0];
+  first->isLoopHeader = true;
+  Condition test = testForGroup(graph, loop, counted, factor);
+  first->terminator()->setCondition(stays == 0 ? test : test.negated());
+  preheader->successors.clear();
+  Duplicator::connect(preheader, first, header, 0);
+  for (size_t i = 0; i < factor; i++) {
+    for (size_t edge = 1; edge < header->predecessors.size(); edge++) {
+      auto latch = std::find(loop.blocks.begin(), loop.blocks.end(), header->predecessors[edge]) - loop.blocks.begin();
+      Duplicator::connect(copies[i][latch], copies[(i + 1) % factor][0], header, edge);
+    }
+    if (i > 0) duplicator.decide(copies[i][0], stays);
+    for (Block* block : copies[i]) {
+      block->frequency /= static_cast<float>(factor);
+      if (i + 1 < factor) std::erase_if(block->nodes, [](const Node* node) { return node->op == Op::kPoll; });
+    }
+  }
+
+  Block* between = first->successors[1 - stays];
+  between->successors[0]->removePredecessor(between);
+  between->successors[0] = header;
+  header->predecessors[0] = between;
+  for (Node* phi : header->phis) phi->inputs[0] = phi;
+  float share = preheader->frequency * static_cast<float>(factor) / 2 / header->frequency;
+  for (Block* block : loop.blocks) block->frequency *= share;
+}
+
+}  // namespace
+
+bool unrollLoops(Graph& graph) {
+  Duplicator duplicator(graph);
+  for (const Loop* loop : graph.loops) {
+    size_t factor = factorFor(*loop);
+    std::optional<CountedLoop> counted = factor > 1 ? findCountedLoop(*loop) : std::nullopt;
+    if (!counted || counted->body->predecessors[0] != loop->header) continue;
+    // The header runs once more than before, when the first loop hands over to the second.
+    auto isHarmless = [](const Node* node) { return node->isDroppable() || node->has(kTests); };
+    if (std::all_of(loop->header->nodes.begin(), loop->header->nodes.end(), isHarmless))
+      unroll(graph, *loop, *counted, factor, duplicator);
+  }
+  return duplicator.finish();
+}
+
+}  // namespace siphon::jit
