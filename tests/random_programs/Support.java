@@ -15,6 +15,10 @@ public class Support {
     static final VarHandle LONG_ELEMENT = MethodHandles.arrayElementVarHandle(long[].class);
     static final VarHandle INT_IN_BYTES = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
 
+    /** A constant to the compiler that differs from run to run, and the same value where it is none. */
+    static final int RUN = (int) System.nanoTime();
+    static int sameAsRun = RUN;
+
     static final int PHASES = 5;
     static final int ROUNDS_IN_PHASE = 40;
 

@@ -77,7 +77,7 @@ EXPRESSIONS = {
         ((int) INT_ELEMENT.getAndAdd($ints, $int & 7, $int)) ¦ ((int) INT_IN_BYTES.get($bytes, $int & 7))
         ((IntUnaryOperator) x -> x * 3 + intField).applyAsInt($int) ¦ (+$box) ¦ (+$box)
         (+switch ($int & 1) { case 0 -> 3; default -> { for (; CELL.b++ % 4 != 0; ) intField++; yield $int; } })
-        ($object instanceof Cell ? ((Cell) $object_variable).i : 4)
+        ($object instanceof Cell ? ((Cell) $object_variable).i : 4) ¦ (RUN + $int - sameAsRun)
     """),
     "long": of_integers("long") + of_numbers("long") + choices("""
         ($long / $long_divisor) ¦ ($long % $long_divisor) ¦ ($int & 0xffffffffL) ¦ Math.multiplyHigh($long, $long)

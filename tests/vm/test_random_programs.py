@@ -20,6 +20,7 @@ class RandomProgramsTest(unittest.TestCase):
         outcome = subprocess.run([RUN, "--java", SIPHON / "bin/java", "--reference", STOCK / "bin/java", "--seed", "0",
                                   "--count", "70", "--batch", "10"], text=True, capture_output=True, timeout=900)
         self.assertRegex(outcome.stdout + outcome.stderr, r"\n70 passed, 0 failed\n\Z")
+        self.assertRegex(outcome.stdout, r" [1-9]\d+ records from the cache")
 
     def test_shrinking_keeps_only_what_fails(self):
         product = mark("int", f"({mark('int', 'a')} * {mark('int', 'bad')})")
