@@ -48,13 +48,6 @@ SIPHON_EXPORT jclass JVM_FindClassFromCaller(JNIEnv* env, const char* name, jboo
   });
 }
 
-SIPHON_EXPORT jclass JVM_FindClassFromClass(JNIEnv* env, const char* name, jboolean initialize, jclass from) {
-  return enterVm<jclass>(env, [&](Thread& thread) {
-    ClassLoader& loader = from != nullptr ? *classOf(from).loader() : bootLoader();
-    return initializeIf(thread, initialize, loadClass(thread, loader, textOrEmpty(name)));
-  });
-}
-
 SIPHON_EXPORT jclass JVM_FindLoadedClass(JNIEnv* env, jobject loader, jstring binaryName) {
   return enterVm<jclass>(env, [&](Thread&) {
     std::string name = handleOf<String>(binaryName)->toModifiedUtf8();

@@ -18,6 +18,14 @@ namespace {
 enum class Verdict : uint8_t { kVerifyError, kGood, kOutOfMemory, kFormatError };
 using VerifyFunction = Verdict (*)(JNIEnv* env, jclass type, char* message, jint capacity, jint majorVersion);
 
+/// Loading a class for it can verify another.
+thread_local VerifierInquiry* currentInquiry = nullptr;
+
+/// Null unless that class is being verified.
+VerifierInquiry* inquiryOf(const Class& type) {
+  return currentInquiry != nullptr && &currentInquiry->type == &type ? currentInquiry : nullptr;
+}
+
 /// Metadata does not move, so the thread runs only to look at the mirror.
 Class& typeOf(JNIEnv* env, jclass mirror) {
   const RunningScope running(env);
@@ -40,7 +48,8 @@ const char* copyOf(std::string_view text) { return strndup(text.data(), text.siz
 
 }  // namespace
 
-Result<void> runLibverify(Thread& thread, Class& type) {
+Result<void> runLibverify(Thread& thread, VerifierInquiry& inquiry) {
+  const Class& type = inquiry.type;
   static constinit std::atomic<void*> entry = nullptr;
   if (entry == nullptr) entry = findInJdkLibrary(thread, "verify", "VerifyClassForMajorVersion");
   if (entry == nullptr) return throwNew(thread, KnownClass::kVerifyError, "Could not link verifier");
@@ -51,8 +60,10 @@ Result<void> runLibverify(Thread& thread, Class& type) {
   Verdict verdict{};
   {
     StateScope inNative(thread, ThreadState::kInNative);
+    VerifierInquiry* outer = std::exchange(currentInquiry, &inquiry);
     verdict = reinterpret_cast<VerifyFunction>(entry.load())(jniEnvOf(thread), mirror, message.data(),
                                                              static_cast<jint>(message.size()), type.majorVersion);
+    currentInquiry = outer;
   }
   if (thread.hasException()) return Thrown{};
   if (verdict == Verdict::kGood) return {};
@@ -70,7 +81,19 @@ SIPHON_EXPORT const char* JVM_GetClassNameUTF(JNIEnv* env, jclass type) { return
 
 SIPHON_EXPORT jboolean JVM_IsSameClassPackage(JNIEnv* env, jclass first, jclass second) {
   const RunningScope running(env);
+  if (VerifierInquiry* inquiry = inquiryOf(classOf(first))) return inquiry->isInItsPackage(classOf(second));
+  if (VerifierInquiry* inquiry = inquiryOf(classOf(second))) return inquiry->isInItsPackage(classOf(first));
   return inSameRuntimePackage(classOf(first), classOf(second));
+}
+
+SIPHON_EXPORT jclass JVM_FindClassFromClass(JNIEnv* env, const char* name, jboolean initialize, jclass from) {
+  return enterVm<jclass>(env, [&](Thread& thread) -> Result<Object*> {
+    VerifierInquiry* inquiry = from != nullptr ? inquiryOf(classOf(from)) : nullptr;
+    ClassLoader& loader = from != nullptr ? *classOf(from).loader() : bootLoader();
+    Class* type = SIPHON_TRY(inquiry != nullptr ? inquiry->load(thread, name) : loadClass(thread, loader, name));
+    if (initialize != JNI_FALSE) SIPHON_TRY(initializeClass(thread, *type));
+    return type->mirror();
+  });
 }
 
 SIPHON_EXPORT jint JVM_GetClassFieldsCount(JNIEnv* env, jclass type) {

@@ -21,21 +21,16 @@ constexpr uint16_t kFirstVersionWithStackMaps = classfile::majorVersionOf(6);
 /// Answers the verifier's questions. A class that fails to load leaves its exception pending.
 class LoadedHierarchy : public classfile::ClassHierarchy {
  public:
-  LoadedHierarchy(Thread& thread, const Class& current) : thread_(thread), current_(current) {}
+  LoadedHierarchy(Thread& thread, VerifierInquiry& inquiry) : thread_(thread), inquiry_(inquiry) {}
 
-  ClassRef current() override { return &current_; }
-  ClassRef load(std::string_view name) override {
-    return loaded.emplace_back(loadClass(thread_, *current_.loader(), name).valueOrDefault());
-  }
+  ClassRef current() override { return &inquiry_.type; }
+  ClassRef load(std::string_view name) override { return inquiry_.load(thread_, name).valueOrDefault(); }
   std::string_view nameOf(ClassRef type) override {
     return classAt(type).constants.className(classAt(type).thisClassIndex);
   }
   ClassRef superclassOf(ClassRef type) override { return classAt(type).super.get(); }
   bool isInterface(ClassRef type) override { return classAt(type).isInterface(); }
-  bool isInCurrentPackage(ClassRef type) override {
-    followsFromIdentities &= !classAt(type).isInterface() && current_.isSubtypeOf(classAt(type));
-    return inSameRuntimePackage(classAt(type), current_);
-  }
+  bool isInCurrentPackage(ClassRef type) override { return inquiry_.isInItsPackage(classAt(type)); }
 
   FoundMember findMember(ClassRef type, std::string_view name, std::string_view descriptor) override {
     for (const Class* holder = &classAt(type); holder != nullptr; holder = holder->super) {
@@ -46,33 +41,36 @@ class LoadedHierarchy : public classfile::ClassHierarchy {
     return {};
   }
 
-  std::vector<Class*> loaded;
-  /// Whether the identities of the current class and the loaded ones settle every answer that has been given.
-  bool followsFromIdentities = true;
-
  private:
   static const Class& classAt(ClassRef type) { return *static_cast<const Class*>(type); }
 
   Thread& thread_;
-  const Class& current_;
+  VerifierInquiry& inquiry_;
 };
 
-Result<void> verify(Thread& thread, Class& type) {
+Result<void> runVerifier(Thread& thread, VerifierInquiry& inquiry) {
+  const Class& type = inquiry.type;
   using Kind = classfile::VerifyError::Kind;
-  if (type.majorVersion < kFirstVersionWithStackMaps) return verifyByInference(thread, type);
-  if (verificationMemory != nullptr && SIPHON_TRY(verificationMemory->hasPassed(thread, type))) return {};
-  LoadedHierarchy hierarchy(thread, type);
+  if (type.majorVersion < kFirstVersionWithStackMaps) return verifyByInference(thread, inquiry);
+  LoadedHierarchy hierarchy(thread, inquiry);
   const auto error = classfile::verifyClass(classfile::parseClassFile(type.bytes), hierarchy);
-  if (!error && verificationMemory != nullptr && hierarchy.followsFromIdentities)
-    verificationMemory->notePassed(type, hierarchy.loaded);
   if (!error) return {};
   if (error->kind == Kind::kLoadFailed) return Thrown{};
   if (type.majorVersion == kFirstVersionWithStackMaps && error->kind != Kind::kUnreadableStackMap) {
-    return verifyByInference(thread, type);
+    return verifyByInference(thread, inquiry);
   }
   return throwWithMessage(thread,
                           error->kind == Kind::kVerifyError ? KnownClass::kVerifyError : KnownClass::kClassFormatError,
                           error->message);
+}
+
+Result<void> verify(Thread& thread, Class& type) {
+  if (verificationMemory != nullptr && SIPHON_TRY(verificationMemory->hasPassed(thread, type))) return {};
+  VerifierInquiry inquiry(type);
+  SIPHON_TRY(runVerifier(thread, inquiry));
+  if (verificationMemory != nullptr && inquiry.followsFromIdentities())
+    verificationMemory->notePassed(type, inquiry.loaded());
+  return {};
 }
 
 std::string_view imposeOnOverride(const Method& selected, const Method& declared) {
