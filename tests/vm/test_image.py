@@ -10,8 +10,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
-SIPHON = Path(os.environ["SIPHON_HOME"])
-STOCK = (SIPHON / "lib/modules").resolve().parents[1]
+from homes import SIPHON, STOCK, home_of_other_vm_build, home_with
+
 CLASSES, MODULES = "classes.image", "modules.image"
 
 PROBE = """
@@ -106,21 +106,6 @@ class ImageTest(unittest.TestCase):
     def log(self, options="", home=SIPHON):
         return re.findall(r"\[cds\] ((?:classes|modules).*)", self.launch(f"-Xlog:cds {options} -version", home)[1])
 
-    def home_with(self, *own):
-        """A home of links to Siphon's files, but for copies of those named."""
-        home = Path(tempfile.mkdtemp())
-        self.addCleanup(shutil.rmtree, home)
-        (home / "lib/server").mkdir(parents=True)
-        (home / "bin").mkdir()
-        shutil.copy(SIPHON / "bin/java", home / "bin")
-        for path in [*SIPHON.glob("*"), *SIPHON.glob("lib/*"), *SIPHON.glob("lib/server/*")]:
-            place = home / path.relative_to(SIPHON)
-            if path.name in own:
-                shutil.copy(path, place)
-            elif not place.exists():
-                place.symlink_to(path)
-        return home
-
     def assert_passed_over(self, home, name, reason):
         self.assertIn(f"{name} not used: {reason}", self.log(home=home))
         self.assertEqual(self.launch("Probe", home), self.plain)
@@ -175,7 +160,7 @@ class ImageTest(unittest.TestCase):
 
     def test_missing_truncated_or_foreign_file(self):
         for name in CLASSES, MODULES:
-            home = self.home_with(name)
+            home = home_with(self, name)
             path = home / "lib/server" / name
             for size in path.stat().st_size - 1, 10, 0:
                 os.truncate(path, size)
@@ -186,13 +171,13 @@ class ImageTest(unittest.TestCase):
             self.assert_passed_over(home, name, "No such file or directory")
 
     def test_damaged_module_graph(self):
-        home = self.home_with(MODULES)
+        home = home_with(self, MODULES)
         path = home / "lib/server" / MODULES
         path.write_bytes(path.read_bytes().replace(b"java.logging", b"java.lagging", 1))
         self.assert_passed_over(home, MODULES, "it is damaged")
 
     def test_damaged_classes(self):
-        home = self.home_with(CLASSES)
+        home = home_with(self, CLASSES)
         path = home / "lib/server" / CLASSES
         content = bytearray(path.read_bytes())
         chance = random.Random(5)
@@ -205,16 +190,12 @@ class ImageTest(unittest.TestCase):
         self.assertEqual(self.launch("Probe", home), self.plain)
 
     def test_other_build_of_the_vm(self):
-        home = self.home_with("libjvm.so")
-        path = home / "lib/server/libjvm.so"
-        content = bytearray(path.read_bytes())
-        content[content.index(b"\3\0\0\0GNU\0") + 8] ^= 1
-        path.write_bytes(content)
+        home = home_of_other_vm_build(self)
         for name in CLASSES, MODULES:
             self.assert_passed_over(home, name, "it was made by another build of the VM")
 
     def test_other_build_of_the_jdk(self):
-        home = self.home_with("modules")
+        home = home_with(self, "modules")
         self.assert_passed_over(home, CLASSES, "it was made for another build of the JDK")
         self.assertNotIn(f"{MODULES} used", self.log(home=home))
         self.assertEqual(self.launch("-Xshare:dump", home), (0, "", ""))
@@ -229,7 +210,7 @@ class ImageTest(unittest.TestCase):
     def test_dump_refuses_what_it_cannot_archive(self):
         for options, reason in [("--add-reads java.sql=ALL-UNNAMED", "options add to it"),
                                 ("--add-modules jdk.incubator.vector", "each start must warn")]:
-            code, output, _ = self.launch(f"-Xshare:dump {options}", self.home_with())
+            code, output, _ = self.launch(f"-Xshare:dump {options}", home_with(self))
             self.assertEqual(code, 1)
             self.assertIn(f"Cannot archive the module graph: {reason}", output)
 

@@ -7,6 +7,7 @@
 #include "vm/base/statistics.h"
 #include "vm/jit/builder/builder.h"
 #include "vm/jit/cached/recorder.h"
+#include "vm/jit/cached/refresh.h"
 #include "vm/jit/passes/passes.h"
 #include "vm/jit/queries.h"
 #include "vm/jit/x64/lower.h"
@@ -87,7 +88,9 @@ class Compilation {
   Outcome installAndRecord(const MachineCode& code) {
     std::vector<uint8_t> record = recorder_ ? recorder_->finish(request_, code) : std::vector<uint8_t>();
     Outcome outcome = install(queries_, request_, id_, code, fmt::format("{} nodes", graph_.nodeCount()));
-    if (outcome == Outcome::kInstalled && !record.empty()) {
+    if (outcome != Outcome::kInstalled) return outcome;
+    noteCompiled(*request_.method);
+    if (!record.empty()) {
       cache::add(keyOf(*request_.method, request_.osrBci), std::move(record), monotonicNanos() - startNanos_);
     }
     return outcome;

@@ -18,7 +18,7 @@ struct MethodNotes {
   std::atomic<uint32_t> recompilations;
   /// The part of its first countdown that is still to come, while that is cut into pieces to look for cached code.
   std::atomic<int32_t> deferredCountdown;
-  /// From 1, in the order in which methods took hints from the cache; or 0.
+  /// From 1, in the order in which methods came to depend on hints from the cache; or 0.
   std::atomic<uint32_t> cachedOrder;
 };
 

@@ -19,7 +19,11 @@ namespace {
 constexpr uint32_t kMethodsPerRound = 32;
 constexpr int64_t kNanosBetweenRounds = 50 * kNanosPerMilli;
 
+/// Every program uses some of the image's code, and the shortest ones should need no thread for that.
+constexpr uint32_t kMethodsOfShortProgram = 500;
+
 constinit std::atomic<uint32_t> notedMethods = 0;
+constinit std::atomic<bool> isRefreshing = false;
 
 void sleepFor(int64_t nanos) {
   timespec pause{nanos / kNanosPerSecond, nanos % kNanosPerSecond};
@@ -44,6 +48,7 @@ void* refresh(void* /*unused*/) {
     sleepFor(std::max(lifetime / 4, kNanosPerSecond));
   } while (readClockNanos(CLOCK_PROCESS_CPUTIME_ID) < lifetime);
   cache::close();
+  isRefreshing = true;
   log(LogTag::kCds, "compiling afresh what is still hot of {} methods", notedMethods.load());
 
   Thread& thread = Thread::attach();
@@ -58,22 +63,28 @@ void* refresh(void* /*unused*/) {
   return nullptr;
 }
 
+void note(Method& method, bool startsThread) {
+  MethodNotes& notes = notesOf(method);
+  if (notes.cachedOrder == 0 && !isRefreshing) notes.cachedOrder = ++notedMethods;
+  static constinit std::atomic<bool> hasThread = false;
+  if ((startsThread || notedMethods > kMethodsOfShortProgram) && !hasThread.exchange(true)) {
+    startBackgroundThread(refresh, nullptr);
+  }
+}
+
 }  // namespace
 
 void noteCachedHints(std::span<Method* const> methods, cache::Layer layer) {
   // A method is forgotten after those that it inlines, so that it is compiled with their new profiles.
   for (Method* method : std::views::reverse(methods)) {
-    MethodNotes& notes = notesOf(*method);
-    if (notes.cachedOrder == 0) notes.cachedOrder = ++notedMethods;
+    note(*method, layer == cache::Layer::kApplication);
     // Deoptimisation can run it before its first call has.
     if (method->profile->countdown == 0) method->profile->countdown = fullCountdown();
   }
-  // The core library's code in the image is the same for all programs, and the shortest ones should need no thread.
-  constexpr uint32_t kMethodsOfShortProgram = 500;
-  static constinit std::atomic<bool> isStarted = false;
-  if ((layer == cache::Layer::kApplication || notedMethods > kMethodsOfShortProgram) && !isStarted.exchange(true)) {
-    startBackgroundThread(refresh, nullptr);
-  }
+}
+
+void noteCompiled(Method& method) {
+  if (notedMethods > 0) note(method, false);
 }
 
 }  // namespace siphon::jit

@@ -10,5 +10,7 @@ namespace siphon::jit {
 
 /// The methods of code that has just been adopted; the compiled one is the first.
 void noteCachedHints(std::span<Method* const> methods, cache::Layer layer);
+/// Its new code may have inlined some of those.
+void noteCompiled(Method& method);
 
 }  // namespace siphon::jit
