@@ -27,6 +27,6 @@ target_sources(tools_test PRIVATE ../tools/jtop/findings.cpp ../tools/jtop/histo
 target_compile_definitions(tools_test PRIVATE SIPHON_CAPTURES="${CMAKE_CURRENT_SOURCE_DIR}/tools/perfdata")
 
 siphon_unit_tests(jheap_test unit/jheap)
-target_sources(jheap_test PRIVATE ../tools/jheap/dominators.cpp)
+target_sources(jheap_test PRIVATE ../tools/jheap/dominators.cpp ../tools/jheap/id_index.cpp)
 
 add_subdirectory(fuzz)

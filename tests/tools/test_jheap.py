@@ -6,6 +6,7 @@ import json
 import os
 import random
 import re
+import zipfile
 from pathlib import Path
 
 from harness import HOTSPOT, MB, ROOT, SIPHON, ToolTest, eventually, new_folder, run, scratch, tool
@@ -73,6 +74,20 @@ class PlantedLeaks(ToolTest):
         self.assertAlmostEqual(first["retained"], growth["size"], delta=100_000)
         self.assertIn(("Leaks$Mail", 8000), [(share["class"], share["count"]) for share in growth["classes"]])
 
+    def test_a_vm_by_name_unless_a_file_has_that_name(self):
+        folder = new_folder()
+        jar = folder / f"service{os.getpid()}.jar"
+        with zipfile.ZipFile(jar, "w") as archive:
+            archive.writestr("META-INF/MANIFEST.MF", "Main-Class: Target\n")
+            for file in scratch().glob("Target*.class"):
+                archive.write(file, file.name)
+        vm = self.start(home=SIPHON, main=("-jar", str(jar)))
+        for name in jar.name, jar.stem:
+            self.assertEqual(json.loads(tool("jheap", "--json", name, cwd=folder).stdout)["source"], f"VM {vm.pid}")
+        (folder / jar.stem).write_bytes(sample())
+        self.assertEqual(json.loads(self.ok("jheap", "--json", jar.stem, cwd=folder))["source"], jar.stem)
+        self.fails("No such file", "jheap", f"{jar.stem}.hprof")
+
     def test_the_private_folder_goes_when_the_tool_is_killed(self):
         vm = self.leaks(SIPHON)
         jheap = self.spawn(scratch() / "jheap", "--dump-folder", vm.folder, vm.pid)
@@ -102,6 +117,12 @@ class MadeDumps(ToolTest):
             Loader
     inside  static Plugin.table → byte[]
     holds   1 × byte[] (216 B), 1 × java.lang.Class (16 B), 1 × shop.Loader (16 B)
+
+Not strongly reachable, with shares of the whole dump:
+
+ 1. 416 B (16.9 %)  1 × byte[]
+    path    no holder in the dump → byte[]
+    holds   1 × byte[] (416 B)
 """,
         )
 
@@ -112,6 +133,48 @@ class MadeDumps(ToolTest):
         paths = [finding["path"] for finding in self.json("jheap", "--class", "java.lang.String", path)["findings"]]
         self.assertIn(["static shop.Shop.orders", "Link.next (4999 times)", "Link.item", "String"], paths)
         self.fails("no class ink", "jheap", "--class", "ink", path)
+
+    def test_a_class_as_other_tools_spell_it_or_by_its_abstract_superclass(self):
+        path = saved(sample())
+        for name, meant in ("[B", "byte[]"), ("[LPlugin;", "Plugin[]"), ("ClassLoader", "shop.Loader"):
+            self.assertEqual({each["class"] for each in self.json("jheap", "--class", name, path)["findings"]}, {meant})
+
+    def test_what_is_not_strongly_reachable_is_told_by_what_keeps_it(self):
+        dump = MadeDump(8)
+        reference = dump.type("java/lang/ref/Reference", "referent")
+        soft, final, weak = (
+            dump.type(f"java/lang/ref/{kind}Reference", parent=reference) for kind in ("Soft", "Final", "Weak")
+        )
+        kinds = [dump.type(name, "data") for name in ("Image", "Socket", "Hidden")]
+        image, socket, hidden = (dump.new(kind, dump.data(bytes(1000 * (3 - i)))) for i, kind in enumerate(kinds))
+        ring = dump.type("Ring", "self", "data")
+        data = dump.data(bytes(800))
+        dump.new(ring, data + 16, data)
+        holders = {"a": (final, image), "b": (soft, image), "c": (final, socket), "d": (weak, hidden)}
+        dump.type("Main", **{name: dump.new(*holder) for name, holder in holders.items()})
+        path = saved(dump.finish())
+        self.assertEqual(
+            [(part["path"], part["retained"]) for part in self.json("jheap", path)["unreachable"]],
+            [
+                (["static Main.b", "SoftReference.referent", "Image"], 3032),
+                (["static Main.c", "FinalReference.referent", "Socket"], 2032),
+                (["no holder in the dump", "Hidden"], 1032),
+                (["no holder in the dump", "Ring"], 840),
+            ],
+        )
+        report = self.json("jheap", "--class", "Socket", path)
+        self.assertEqual((report["findings"], [part["class"] for part in report["unreachable"]]), ([], ["Socket"]))
+
+    def test_a_class_object_has_the_fields_of_its_class(self):
+        dump = MadeDump(8)
+        dump.type("java/lang/Class", "name", "module", "reflectionData")
+        self.assertEqual(self.json("jheap", saved(dump.finish()))["size"], 12 + 3 * 4)
+
+    def test_a_page_never_replaces_a_dump(self):
+        for content in sample(), gzip.compress(sample()):
+            path = saved(content, "dump.bin")
+            self.assertIn("not the dump", tool("jheap", "--html", path, saved(sample())).stderr)
+            self.assertEqual(path.read_bytes(), content)
 
     def test_growth_is_told_from_a_steady_cache_with_the_same_holder(self):
         def service(jobs):

@@ -13,6 +13,8 @@ class Printing(ToolTest):
     def test_json_has_the_figures_of_the_vm(self):
         vm = self.start("-Xms128m", home=SIPHON)
         vm.tell("allocate", "collect")
+        # The counters follow the collection by a moment.
+        eventually(lambda: self.json("jtop", "--for", 0, vm.pid)[0]["counters"]["fullGcCount"] > 0)
         (shown,) = json.loads(self.ok("jtop", "--json", vm.pid))
         self.assertEqual((shown["pid"], shown["name"], shown["heap"]["max"]), (vm.pid, "Target", 128 * MB))
         self.assertAlmostEqual(shown["threads"], len(os.listdir(f"/proc/{vm.pid}/task")), delta=2)

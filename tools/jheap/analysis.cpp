@@ -6,10 +6,12 @@
 #include <algorithm>
 #include <numeric>
 
-#include "tools/common/error.h"
 #include "tools/common/output.h"
+#include "tools/jheap/class_filter.h"
+#include "tools/jheap/histogram.h"
 #include "tools/jheap/paths.h"
 #include "tools/jheap/retention.h"
+#include "tools/jheap/unreachable.h"
 
 namespace siphon::tools {
 namespace {
@@ -19,6 +21,8 @@ constexpr int64_t kLargePercent = 10;
 constexpr int64_t kMostPercent = 70;
 /// Less than this part of the heap is not looked into.
 constexpr int64_t kSmallestPart = 10'000;
+/// What is not strongly reachable is shown in parts that have this share of all bytes, or of a class's instances.
+constexpr int64_t kNotablePercent = 5;
 constexpr int kMaxDescent = 32;
 constexpr size_t kContentsShown = 5;
 constexpr size_t kStringsShown = 5;
@@ -48,48 +52,22 @@ std::vector<Group> largestOf(Groups groups, size_t limit) {
   return sorted;
 }
 
-class Histogram {
- public:
-  explicit Histogram(const Heap& heap) : heap_(heap), shares_(heap.typeNames.size()) {}
-
-  void add(Node node) {
-    Share& share = shares_[heap_.typeOf(node)];
-    share.count++;
-    share.bytes += heap_.shapeOf(node).bytes;
-  }
-
-  std::vector<Share> largest(size_t limit) const {
-    std::vector<Share> sorted;
-    for (size_t type = 0; type < shares_.size(); type++) {
-      if (shares_[type].count > 0) sorted.push_back({heap_.typeNames[type], shares_[type].count, shares_[type].bytes});
-    }
-    keepLargest(sorted, limit);
-    return sorted;
-  }
-
- private:
-  const Heap& heap_;
-  std::vector<Share> shares_;
-};
-
 class Analysis {
  public:
   Analysis(const Heap& heap, const Retention& retention, const Question& question)
-      : heap_(heap), retention_(retention), paths_(heap), question_(question) {}
+      : heap_(heap), retention_(retention), paths_(heap), question_(question) {
+    if (question.className) isWanted_ = typesNamed(heap, *question.className);
+  }
 
   Report report() {
     Report report;
     report.damage = heap_.damage;
-    Histogram classes(heap_);
-    for (Node node = 0; node < heap_.objectCount(); node++) {
-      report.all.bytes += heap_.shapeOf(node).bytes;
-      if (retention_.bytes(node) == 0) continue;
-      report.reachable.count++;
-      classes.add(node);
-    }
-    report.all.count = heap_.objectCount();
-    report.reachable.bytes = retention_.bytes(heap_.graph.root());
-    report.classes = classes.largest(SIZE_MAX);
+    Histogram reachable(heap_);
+    Histogram rest(heap_);
+    for (Node node = 0; node < heap_.objectCount(); node++) (retention_.bytes(node) > 0 ? reachable : rest).add(node);
+    report.reachable = {"", reachable.count(), reachable.bytes()};
+    report.all = {"", heap_.objectCount(), report.reachable.bytes + rest.bytes()};
+    report.classes = reachable.largest(SIZE_MAX);
     if (question_.wantsBaseline) {
       addToBaseline(report.baseline, 0, {.members = {heap_.graph.root()}}, 0);
       return report;
@@ -99,6 +77,7 @@ class Analysis {
     for (const Group& group : largestOf(std::move(groups), question_.findings))
       report.findings.push_back(describe(group));
     addStrings(report.findings);
+    report.unreachable = unreachableFindings(reachable, rest);
     return report;
   }
 
@@ -219,15 +198,43 @@ class Analysis {
     return found;
   }
 
-  Groups instances() {
-    std::vector<bool> isWanted;
-    for (const std::string& name : heap_.typeNames) isWanted.push_back(isNamed(name, *question_.className));
-    if (std::find(isWanted.begin(), isWanted.end(), true) == isWanted.end()) {
-      fail("the dump has no class {}; write the name as in java.util.HashMap$Node or byte[]", *question_.className);
+  std::vector<Finding> unreachableFindings(const Histogram& reachable, const Histogram& rest) {
+    auto weightOf = [&](const Shape& shape) -> int64_t {
+      if (!question_.className) return shape.bytes;
+      return isWanted_[Heap::typeOf(shape)] ? 1 : 0;
+    };
+    const int64_t total = reachable.weigh(weightOf) + rest.weigh(weightOf);
+    auto isNotable = [&](int64_t weight) { return weight > 0 && weight * 100 >= total * kNotablePercent; };
+    if (!isNotable(rest.weigh(weightOf))) return {};
+
+    const Unreachable unreachable(heap_, retention_, paths_);
+    auto forEachObject = [&](auto visit) {
+      for (Node node = 0; node < heap_.objectCount(); node++) {
+        if (retention_.bytes(node) == 0) visit(node, unreachable.partOf(node));
+      }
+    };
+    std::vector<int64_t> weights(unreachable.parts().size());
+    forEachObject([&](Node node, uint32_t part) { weights[part] += weightOf(heap_.shapeOf(node)); });
+    std::map<uint32_t, Histogram> contents;
+    forEachObject([&](Node node, uint32_t part) {
+      if (isNotable(weights[part])) contents.try_emplace(part, heap_).first->second.add(node);
+    });
+    std::vector<Finding> findings;
+    for (const auto& [index, histogram] : contents) {
+      const Unreachable::Part& part = unreachable.parts()[index];
+      Finding& finding = findings.emplace_back();
+      static_cast<Share&>(finding) = {heap_.typeNameOf(part.top), part.tops, histogram.bytes()};
+      finding.path = paths_.toUnreachable(part.top, part.reference);
+      finding.contents = histogram.largest(kContentsShown);
     }
+    keepLargest(findings, question_.findings);
+    return findings;
+  }
+
+  Groups instances() {
     Groups groups;
     std::unordered_map<uint64_t, Node> outermost;  // Of each group, the member that the walk is in.
-    auto isInstance = [&](Node node) { return node != heap_.graph.root() && isWanted[heap_.typeOf(node)]; };
+    auto isInstance = [&](Node node) { return node != heap_.graph.root() && isWanted_[heap_.typeOf(node)]; };
     auto enter = [&](Node node) {
       if (!isInstance(node)) return;
       const uint64_t likeness = paths_.likenessOf(node);
@@ -238,14 +245,6 @@ class Analysis {
       if (isInstance(node) && outermost.at(paths_.likenessOf(node)) == node) outermost.erase(paths_.likenessOf(node));
     });
     return groups;
-  }
-
-  /// With or without the package, and with '.' or '$' before a nested class.
-  static bool isNamed(std::string name, std::string wanted) {
-    for (std::string* text : {&name, &wanted}) {
-      std::replace_if(text->begin(), text->end(), [](char c) { return c == '$' || c == '/'; }, '.');
-    }
-    return name == wanted || name.ends_with('.' + wanted);
   }
 
   Finding describe(const Group& group) {
@@ -336,6 +335,7 @@ class Analysis {
   const Retention& retention_;
   Paths paths_;
   const Question& question_;
+  std::vector<bool> isWanted_;              ///< By type, if the question names a class.
   std::vector<std::vector<Node>> strings_;  ///< For each finding.
 };
 
@@ -356,6 +356,7 @@ void writeDominatorTable(const Heap& heap) {
   heap.revisit(nodes, [&](Node node, const hprof::Object& object) { ids[node] = object.id; });
   writeOut("id\tdominator\tsize\tretained\tclass\n");
   for (Node above = 0; above < heap.graph.size(); above++) {
+    if (retention.bytes(above) == 0) continue;
     retention.forEachChild(above, [&](Node node) {
       writeOut(fmt::format("{:#x}\t{:#x}\t{}\t{}\t{}\n", ids[node], ids[above], heap.shapeOf(node).bytes,
                            retention.bytes(node), oneLine(heap.typeNameOf(node))));

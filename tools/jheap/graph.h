@@ -3,6 +3,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <new>
 #include <span>
@@ -28,11 +29,23 @@ struct PageAllocator {
     return static_cast<T*>(start);
   }
   static void deallocate(T* start, size_t count) { munmap(start, count * sizeof(T)); }
+  /// New pages are zero already, and cost nothing until they are used. So resize() is for new columns only.
+  static void construct(T*) {}
 };
 
 /// A value for each object or reference.
 template <typename T>
 using Column = std::vector<T, PageAllocator<T>>;
+
+/// How many steps ahead a loop asks for what it will need. A large heap's columns do not fit the processor's cache,
+/// and time stays in proportion to their size only if many misses are under way at once.
+inline constexpr size_t kLookahead = 16;
+
+/// Any index will do. g++ would drop a call to it, as having no effect.
+template <typename T>
+[[gnu::always_inline]] inline void prefetch(const Column<T>& column, size_t index) {
+  __builtin_prefetch(column.data() + std::min(index, column.size()));
+}
 
 /// Objects are numbered in the order of the dump.
 using Node = uint32_t;
@@ -50,6 +63,10 @@ struct Graph {
   std::span<const Node> edgesOf(Node node) const {
     return {edges.data() + starts[node], edges.data() + starts[node + 1]};
   }
+  std::span<const Node> firstEdgesOf(Node node) const {
+    return edgesOf(node).first(std::min(edgesOf(node).size(), kLookahead));
+  }
+  [[gnu::always_inline]] void prefetchEdgesOf(Node edge) const { prefetch(edges, starts[std::min(edge, root())]); }
   /// The edges added since the last call are those of the next node.
   void endNode() { starts.push_back(edges.size()); }
 
@@ -58,7 +75,7 @@ struct Graph {
 };
 
 /// For each node, the nearest one that lies on every strong path from the root to it: its immediate dominator.
-/// kNoNode for the root and for what it does not reach.
+/// kNoNode for the root. What the root does not reach has kNoNode, or another such node.
 Column<Node> findDominators(const Graph& graph);
 
 }  // namespace siphon::tools

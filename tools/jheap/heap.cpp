@@ -1,12 +1,13 @@
 #include "tools/jheap/heap.h"
 
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <unordered_set>
 
 #include "formats/classfile/descriptor.h"
 #include "formats/classfile/modified_utf8.h"
 #include "tools/common/error.h"
+#include "tools/jheap/id_index.h"
 
 namespace siphon::tools {
 namespace {
@@ -16,8 +17,6 @@ using hprof::HeapTag;
 using hprof::Type;
 using hprof::WideId;
 
-/// Ends a walk up a hierarchy that a damaged dump has made circular.
-constexpr int kMaxHierarchyDepth = 256;
 constexpr size_t kMaxStringUnits = 120;
 constexpr size_t kBatchSize = 128;
 /// Room that is reserved and never used costs nothing, whereas a column that grows is copied.
@@ -33,48 +32,6 @@ bool isPermanentLoader(std::string_view type) {
   return std::find(std::begin(kPermanentLoaders), std::end(kPermanentLoaders), type) != std::end(kPermanentLoaders);
 }
 
-/// Finds a node by its id. Ids are addresses, and neighbours get neighbouring buckets, which are then in the cache.
-class IdIndex {
- public:
-  IdIndex(Column<WideId> ids, size_t idSize)
-      : ids_(std::move(ids)),
-        first_(std::bit_ceil(ids_.size()), kNoNode),
-        next_(ids_.size()),
-        shift_(idSize == 8 ? 6 : 3) {
-    for (Node node = 0; node < ids_.size(); node++) {
-      if (find(ids_[node]) == kNoNode && ids_[node] != 0)
-        next_[node] = std::exchange(first_[bucketOf(ids_[node])], node);
-    }
-  }
-
-  Node find(WideId id) const {
-    if (id == 0) return kNoNode;
-    Node node = first_[bucketOf(id)];
-    while (node != kNoNode && ids_[node] != id) node = next_[node];
-    return node;
-  }
-
-  /// Lets the cache misses of many searches overlap. g++ would drop a call to it, as having no effect.
-  [[gnu::always_inline]] void prefetch(std::span<const WideId> wanted) const {
-    for (const WideId id : wanted) __builtin_prefetch(&first_[bucketOf(id)]);
-    for (const WideId id : wanted) {
-      const Node node = first_[bucketOf(id)];
-      if (node == kNoNode) continue;
-      __builtin_prefetch(&ids_[node]);
-      __builtin_prefetch(&next_[node]);
-    }
-  }
-
- private:
-  size_t bucketOf(WideId id) const {
-    return ((id >> shift_) + ((id >> 16) * 0x9E3779B97F4A7C15 >> 32)) & (first_.size() - 1);
-  }
-
-  Column<WideId> ids_;
-  Column<Node> first_, next_;
-  int shift_;
-};
-
 /// A dump does not say how large an object is in the heap.
 struct ObjectLayout {
   uint64_t header, arrayHeader, reference;
@@ -88,9 +45,9 @@ class Loader {
 
   void load(std::string_view name, uint64_t fileSize) {
     progress_.startPass("Reading objects");
-    Column<WideId> ids = readObjects(fileSize);
-    if (ids.empty()) fail("{} holds no objects: {}", name, heap_.damage.empty() ? "its heap is empty" : heap_.damage);
-    index_.emplace(std::move(ids), reader_.idSize());
+    index_.emplace(readObjects(fileSize));
+    if (heap_.shapeIndexes.empty())
+      fail("{} holds no objects: {}", name, heap_.damage.empty() ? "its heap is empty" : heap_.damage);
     typeNamed("java.lang.Class");
     findLayout();
     for (Shape& shape : heap_.shapes) describe(shape);
@@ -143,9 +100,7 @@ class Loader {
   std::string className(WideId id) {
     const auto found = catalog_.classNames.find(id);
     if (found == catalog_.classNames.end()) return "<unknown class>";
-    const std::string& name = text(found->second);
-    const bool isArray = name.starts_with('[') && classfile::isValidFieldDescriptor(name);
-    return isArray ? classfile::externalTypeName(name) : classfile::dottedName(name);
+    return sourceName(text(found->second));
   }
 
   uint32_t typeNamed(const std::string& name) {
@@ -157,9 +112,11 @@ class Loader {
   /// The VM's Unsafe class has the layout of arrays in its constants.
   void findLayout() {
     layout_ = reader_.idSize() == 4 ? ObjectLayout{8, 12, 4} : ObjectLayout{12, 16, 4};
+    std::span<const Catalog::Field> classFields;
     for (const auto& [id, type] : catalog_.classes) {
-      if (const std::string name = className(id); name != "jdk.internal.misc.Unsafe" && name != "sun.misc.Unsafe")
-        continue;
+      const std::string name = className(id);
+      if (name == "java.lang.Class") classFields = type.fields;
+      if (name != "jdk.internal.misc.Unsafe" && name != "sun.misc.Unsafe") continue;
       for (const Catalog::Field& field : type.statics) {
         if (field.value == 0 || field.value > 24) continue;
         if (text(field.name) == "ARRAY_OBJECT_INDEX_SCALE") layout_.reference = field.value;
@@ -167,6 +124,7 @@ class Loader {
       }
     }
     if (reader_.idSize() == 8) layout_.header = std::clamp<uint64_t>(layout_.arrayHeader, 12, 20) - 4;
+    for (const Catalog::Field& field : classFields) classFieldBytes_ += layout_.sizeOf(field.type);
   }
 
   const Catalog::Class* findClass(WideId id) const {
@@ -193,7 +151,7 @@ class Loader {
       if (shape.isClass()) describeClass(shape, catalog_.classes.at(shape.typeId));
       if (shape.kind == HeapTag::kInstance) describeInstance(shape);
     }
-    shape.bytes = (shape.bytes + 7) & ~uint64_t{7};
+    shape.bytes = (shape.bytes + kObjectAlignment - 1) / kObjectAlignment * kObjectAlignment;
   }
 
   void describeClass(Shape& shape, const Catalog::Class& type) {
@@ -201,6 +159,7 @@ class Loader {
                     {"<super>", type.super},
                     {"<signers>", type.signers},
                     {"<protectionDomain>", type.protectionDomain}};
+    shape.bytes += classFieldBytes_;
     for (const Catalog::Field& field : type.statics) {
       shape.bytes += layout_.sizeOf(field.type);
       if (field.type == Type::kObject) shape.fields.push_back({text(field.name), field.value});
@@ -213,6 +172,8 @@ class Loader {
     for (int depth = 0; depth < kMaxHierarchyDepth && findClass(id) != nullptr; depth++, id = findClass(id)->super) {
       const std::string holder = className(id);
       shape.isLoader |= holder == "java.lang.ClassLoader" && !isPermanentLoader(heap_.typeNames[shape.type]);
+      if (holder == "java.lang.ref.SoftReference") shape.keeping = Shape::Keeping::kSoft;
+      if (holder == "java.lang.ref.FinalReference") shape.keeping = Shape::Keeping::kFinal;
       for (const Catalog::Field& field : findClass(id)->fields) {
         if (offset + reader_.valueSize(field.type) > shape.length) return;
         const std::string& name = text(field.name);
@@ -264,16 +225,18 @@ class Loader {
   }
 
   void addEdge(WideId target, bool isWeak = false) {
-    heap_.graph.edges.push_back(isWeak ? kWeak : 0);
-    unresolved_.push_back(target);
-    if (unresolved_.size() == kBatchSize) resolveEdges();
+    Column<Node>& edges = heap_.graph.edges;
+    unresolvedIds_[unresolved_] = target;
+    unresolvedEdges_[unresolved_] = edges.size();
+    unresolved_ += target != 0 ? 1 : 0;
+    edges.push_back(target == 0 ? kNoNode : isWeak ? kWeak : 0);
+    if (unresolved_ == kBatchSize) resolveEdges();
   }
 
   void resolveEdges() {
-    index_->prefetch(unresolved_);
-    auto edge = heap_.graph.edges.end() - unresolved_.size();
-    for (const WideId target : unresolved_) *edge++ |= index_->find(target);
-    unresolved_.clear();
+    index_->findAll(std::span(unresolvedIds_).first(unresolved_));
+    for (size_t i = 0; i < unresolved_; i++) heap_.graph.edges[unresolvedEdges_[i]] |= unresolvedIds_[i];
+    unresolved_ = 0;
   }
 
   static Root::Kind kindOf(const Catalog::Root& root) {
@@ -340,8 +303,11 @@ class Loader {
   Progress& progress_;
   Catalog catalog_;
   std::optional<IdIndex> index_;
-  std::vector<WideId> unresolved_;  ///< The targets of the last edges.
+  size_t unresolved_ = 0;  ///< So many of the latest edges wait for their targets' nodes.
+  std::array<WideId, kBatchSize> unresolvedIds_{};
+  std::array<uint32_t, kBatchSize> unresolvedEdges_{};
   ObjectLayout layout_{};
+  uint64_t classFieldBytes_ = 0;  ///< Of the fields of java.lang.Class, whose values a dump leaves out.
   std::unordered_map<std::string, uint32_t> types_;
 };
 
@@ -357,6 +323,11 @@ std::string decodeString(std::string_view bytes, bool isCharArray, bool isLatin1
 }
 
 }  // namespace
+
+std::string sourceName(const std::string& internalName) {
+  const bool isArray = internalName.starts_with('[') && classfile::isValidFieldDescriptor(internalName);
+  return isArray ? classfile::externalTypeName(internalName) : classfile::dottedName(internalName);
+}
 
 Heap::Heap(const File& file, std::string_view name, Progress& progress) {
   try {

@@ -14,6 +14,13 @@
 
 namespace siphon::tools {
 
+inline constexpr uint64_t kObjectAlignment = 8;
+/// Ends a walk up a hierarchy that a damaged dump has made circular.
+inline constexpr int kMaxHierarchyDepth = 256;
+
+/// "java/lang/String" gives "java.lang.String", and "[B" gives "byte[]".
+std::string sourceName(const std::string& internalName);
+
 /// What objects of one class and length share. Each class object has a shape of its own.
 struct Shape {
   struct Field {
@@ -21,6 +28,9 @@ struct Shape {
     uint64_t place;  ///< The offset among an instance's values, or the id in a static field.
     bool isWeak = false;
   };
+
+  /// For how long a reference object keeps its referent: not at all, until memory is short, or until it is finalized.
+  enum class Keeping : uint8_t { kNone, kSoft, kFinal };
 
   bool isClass() const { return kind == hprof::HeapTag::kClass; }
   bool isArray() const { return kind == hprof::HeapTag::kObjectArray || kind == hprof::HeapTag::kPrimitiveArray; }
@@ -32,7 +42,8 @@ struct Shape {
   uint64_t bytes = 0;  ///< In the VM's heap.
   /// Of the class, if it can be unloaded. Then an edge to the class follows those of the fields or elements.
   Node loader = kNoNode;
-  bool isLoader = false;        ///< Of an instance: it is a class loader whose classes can be unloaded.
+  bool isLoader = false;  ///< Of an instance: it is a class loader whose classes can be unloaded.
+  Keeping keeping = Keeping::kNone;
   std::vector<Field> fields{};  ///< The references of an instance or class, in the order of its edges.
 };
 
@@ -53,7 +64,8 @@ struct Heap {
   Node objectCount() const { return graph.root(); }
   const Shape& shapeOf(Node node) const { return shapes[shapeIndexes[node]]; }
   /// What getClass() would say. Classes of one name are one type, whatever their loaders.
-  uint32_t typeOf(Node node) const { return shapeOf(node).isClass() ? kClassType : shapeOf(node).type; }
+  static uint32_t typeOf(const Shape& shape) { return shape.isClass() ? kClassType : shape.type; }
+  uint32_t typeOf(Node node) const { return typeOf(shapeOf(node)); }
   const std::string& typeNameOf(Node node) const { return typeNames[typeOf(node)]; }
   /// Also a weak one. kNoNode if it is null or there is none.
   Node field(Node node, std::string_view name) const;

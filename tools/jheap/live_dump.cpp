@@ -72,8 +72,7 @@ class PrivateFolder {
 
 }  // namespace
 
-File takeDump(const Arguments& arguments) {
-  Jvm jvm = findOnlyOperand(arguments);
+File takeDump(Jvm& jvm, const Arguments& arguments) {
   requireOwnership(jvm.process());
   jvm.findCounters();
   const AttachClient client(jvm, arguments, kHeapWalkSeconds);

@@ -15,20 +15,39 @@ namespace {
 constexpr size_t kFindingsInText = 5;
 constexpr size_t kFindingsInPage = 30;
 
-File openDump(const std::string& path) {
+File openDump(const std::string& path, std::string_view expected) {
   File file = File::open(path, O_RDONLY | O_NONBLOCK);
-  if (!file) fail("cannot open {}: {}; give a heap dump, or the pid of a VM", path, std::strerror(errno));
+  if (!file) fail("cannot open {}: {}; give {}", path, std::strerror(errno), expected);
   if (!S_ISREG(file.status().st_mode)) fail("{} is no regular file; a dump is read twice, so save it first", path);
   return file;
+}
+
+/// A pid, or a main class or jar. What looks like a file is one, so that a misspelt dump pauses no VM.
+bool namesVm(const std::string& operand) {
+  if (parseInteger<uint64_t>(operand)) return true;
+  if (contains(operand, "/") || contains(operand, ".hprof") || operand.ends_with(".gz")) return false;
+  return operand.ends_with(".jar") || !S_ISREG(File::open(operand, O_PATH).status().st_mode);
 }
 
 [[noreturn]] void failToSave(const std::string& path) {
   fail("cannot write {}: {}; choose another file", path, std::strerror(errno));
 }
 
+/// Whatever its name.
+bool holdsDump(const std::string& path) {
+  const File file = File::open(path, O_RDONLY | O_NONBLOCK);
+  if (!file || !S_ISREG(file.status().st_mode)) return false;
+  try {
+    const hprof::Reader reader(file.descriptor(), nullptr);
+    return true;
+  } catch (const hprof::Damage&) {
+    return false;
+  }
+}
+
 /// A slip such as `--html a.hprof b.hprof` must not cost a dump.
 File openPage(const std::string& path) {
-  if (path.ends_with(".hprof") || path.ends_with(".gz"))
+  if (path.ends_with(".hprof") || path.ends_with(".gz") || holdsDump(path))
     failUsage("--html takes the page to write, not the dump {}", path);
   File file(open(path.c_str(), O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600));
   if (!file) failToSave(path);
@@ -77,13 +96,16 @@ int run(const Arguments& arguments) {
 
   // All that can fail comes before the pause of a VM.
   const std::string& operand = arguments.operands.front();
-  const bool isPid = parseInteger<uint64_t>(operand).has_value();
-  File dump = isPid ? File() : openDump(operand);
+  std::optional<Jvm> jvm;
+  if (namesVm(operand)) jvm.emplace(findOnlyOperand(arguments));
+  File dump = jvm ? File() : openDump(operand, "a heap dump, or the pid of a VM");
   const File page = pagePath ? openPage(*pagePath) : File();
   std::optional<Report> older;
-  if (olderPath) question.older = &older.emplace(examine(openDump(*olderPath), *olderPath, {.wantsBaseline = true}));
-  if (isPid) dump = takeDump(arguments);
-  const std::string name = isPid ? "VM " + operand : operand;
+  if (olderPath)
+    question.older =
+        &older.emplace(examine(openDump(*olderPath, "--diff a saved heap dump"), *olderPath, {.wantsBaseline = true}));
+  if (jvm) dump = takeDump(*jvm, arguments);
+  const std::string name = jvm ? fmt::format("VM {}", jvm->pid()) : operand;
 
   if (arguments.has("--dominators")) {
     listDominators(dump, name);
@@ -109,7 +131,7 @@ Command toolCommand() {
       .usage = {"[<options>] <pid | dump.hprof[.gz]>"},
       .description =
           "Lists the objects that retain most, each with the shortest strong path from a GC root. Given a pid,\n"
-          "it pauses the VM for a full collection and a dump, which it removes afterwards.",
+          "or a main class, it pauses the VM for a full collection and a dump, which it removes afterwards.",
       .options =
           {{.spellings = "--class",
             .value = "<name>",

@@ -36,6 +36,7 @@ details p { font: 13px/1.5 ui-monospace, monospace; }
 <div id="map"></div>
 <h2>What holds the memory</h2>
 <div id="tree"></div>
+<div id="unreachable" hidden><h2>Not strongly reachable, with shares of the whole dump</h2></div>
 <noscript>This page needs JavaScript.</noscript>
 <script>
 const report = @REPORT@;
@@ -54,10 +55,10 @@ function add(parent, tag, text = '') {
   return element;
 }
 
-function addBranch(parent, branch) {
+function addBranch(parent, branch, whole) {
   const details = add(parent, 'details');
   branch.row = add(details, 'summary');
-  add(branch.row, 'b', `${size(branch.retained)} (${(100 * branch.retained / report.reachableSize).toFixed(1)} %)`);
+  add(branch.row, 'b', `${size(branch.retained)} (${(100 * branch.retained / whole).toFixed(1)} %)`);
   branch.row.append(` ${branch.classLoader ? 'class loader: ' : ''}${count(branch.count)} × ${branch.class}`);
   if (branch.path?.length > 1) branch.row.append(`, held by ${branch.path[0]}`);
   const facts = {
@@ -67,7 +68,7 @@ function addBranch(parent, branch) {
     strings: branch.strings?.map(text => `"${text}"`).join(', '),
   };
   for (const [label, text] of Object.entries(facts)) if (text) add(details, 'p', `${label}: ${text}`);
-  for (const child of branch.children ?? []) addBranch(details, child);
+  for (const child of branch.children ?? []) addBranch(details, child, whole);
   details.classList.toggle('leaf', details.children.length === 1);
 }
 
@@ -96,16 +97,19 @@ function addTiles(branches, total, [x, y, width, height], hue, depth) {
 }
 
 function drawMap() {
-  const map = byId('map'), total = report.findings.reduce((sum, finding) => sum + finding.retained, 0);
+  const shown = [...report.findings, ...report.unreachable].sort((a, b) => b.retained - a.retained);
+  const map = byId('map'), total = shown.reduce((sum, finding) => sum + finding.retained, 0);
   map.replaceChildren();
-  addTiles(report.findings, total, [0, 0, map.clientWidth, map.clientHeight], null, 0);
+  addTiles(shown, total, [0, 0, map.clientWidth, map.clientHeight], null, 0);
 }
 
 document.title = document.querySelector('h1').textContent = `jheap: ${report.source}`;
 byId('totals').textContent = `${size(report.reachableSize)} in ${count(report.reachableObjects)} objects are strongly ` +
     `reachable; ${size(report.size - report.reachableSize)} are not. A click on a tile opens it in the tree.`;
 if (report.partial) byId('partial').textContent = `PARTIAL: the dump is incomplete: ${report.partial}.`;
-for (const finding of report.findings) addBranch(byId('tree'), finding);
+for (const finding of report.findings) addBranch(byId('tree'), finding, report.reachableSize);
+for (const finding of report.unreachable) addBranch(byId('unreachable'), finding, report.size);
+byId('unreachable').hidden = report.unreachable.length === 0;
 byId('tree').firstChild?.setAttribute('open', '');
 drawMap();
 addEventListener('resize', drawMap);

@@ -17,7 +17,8 @@ std::string_view withoutPackage(std::string_view typeName) {
   return typeName.substr(typeName.rfind('.', end) + 1);
 }
 
-Paths::Paths(const Heap& heap) : heap_(heap), parents_(heap.objectCount(), kNoNode), routeLengths_(kRootKinds) {
+Paths::Paths(const Heap& heap)
+    : heap_(heap), parents_(heap.objectCount(), kNoNode), routes_(heap.objectCount()), routeLengths_(1 + kRootKinds) {
   search();
   std::vector<Node> names;
   for (const Root& root : heap.roots) {
@@ -28,19 +29,31 @@ Paths::Paths(const Heap& heap) : heap_(heap), parents_(heap.objectCount(), kNoNo
 }
 
 void Paths::search() {
-  Column<Node> queue;
-  queue.reserve(parents_.size());
-  size_t next = 0;
+  const Graph& graph = heap_.graph;
+  Column<Node> level;
+  Column<Node> below;
+  level.reserve(parents_.size());
+  below.reserve(parents_.size());
+  auto reach = [&](Node from, std::span<const Node> edges) {
+    for (size_t i = 0; i < edges.size(); i++) {
+      if (i + kLookahead < edges.size()) prefetch(parents_, edges[i + kLookahead]);
+      if (!isStrong(edges[i]) || parents_[edges[i]] != kNoNode) continue;
+      parents_[edges[i]] = from;
+      below.push_back(edges[i]);
+    }
+  };
   auto spread = [&](std::span<const Node> roots) {
-    auto reach = [&](Node from, std::span<const Node> edges) {
-      for (const Node target : edges) {
-        if (!isStrong(target) || parents_[target] != kNoNode) continue;
-        parents_[target] = from;
-        queue.push_back(target);
+    for (reach(graph.root(), roots); !below.empty(); level.clear()) {
+      level.swap(below);
+      for (size_t i = 0; i < level.size(); i++) {
+        if (i + 3 * kLookahead < level.size()) {
+          prefetch(graph.starts, level[i + 3 * kLookahead]);
+          graph.prefetchEdgesOf(level[i + 2 * kLookahead]);
+          for (const Node target : graph.firstEdgesOf(level[i + kLookahead])) prefetch(parents_, target);
+        }
+        reach(level[i], graph.edgesOf(level[i]));
       }
-    };
-    reach(heap_.graph.root(), roots);
-    for (; next < queue.size(); next++) reach(queue[next], heap_.graph.edgesOf(queue[next]));
+    }
   };
   const std::span<const Node> roots = heap_.graph.edgesOf(heap_.graph.root());
   auto isLasting = [](const Root& root) { return root.kind <= Root::Kind::kThread; };
@@ -65,7 +78,8 @@ Root Paths::rootAt(Node node) const {
 std::string Paths::rootLabel(Node node) const {
   const Root root = rootAt(node);
   const auto name = threadNames_.find(root.thread == kNoNode ? kNoNode : heap_.field(root.thread, "name"));
-  std::string thread = name == threadNames_.end() ? "a thread" : fmt::format("thread \"{}\"", name->second);
+  std::string thread = name == threadNames_.end() || name->second.empty() ? "an unnamed thread"
+                                                                          : fmt::format("thread \"{}\"", name->second);
   switch (root.kind) {
     case Root::Kind::kClass:
       return "";
@@ -105,10 +119,22 @@ std::string Paths::keyLabel(Node entry) const {
   return owner < heap_.objectCount() ? fmt::format(" (of {})", label({owner, fieldBetween(owner, key)})) : "";
 }
 
-std::vector<std::string> Paths::to(Node node) const {
+std::string Paths::objectLabel(Node node) const {
   const Shape& shape = heap_.shapeOf(node);
   const std::string& type = heap_.typeNames[shape.type];
-  std::vector<std::string> path{shape.isClass() ? "class " + type : std::string(withoutPackage(type))};
+  return shape.isClass() ? "class " + type : std::string(withoutPackage(type));
+}
+
+std::vector<std::string> Paths::toUnreachable(Node node, Node reference) const {
+  if (reference == kNoNode) return {"no holder in the dump", objectLabel(node)};
+  std::vector<std::string> path = to(reference);
+  path.back() += ".referent";
+  path.push_back(objectLabel(node));
+  return path;
+}
+
+std::vector<std::string> Paths::to(Node node) const {
+  std::vector<std::string> path{objectLabel(node)};
   std::vector<Step> steps;
   for (; parents_[node] != heap_.graph.root(); node = parents_[node]) {
     const Step step{parents_[node], fieldBetween(parents_[node], node)};
@@ -144,12 +170,11 @@ uint32_t Paths::extendedRoute(Node from, Node to) {
 }
 
 uint32_t Paths::routeOf(Node node) {
-  if (routes_.empty()) routes_.assign(parents_.size(), kNoNode);
   std::vector<Node> pending;
   Node known = node;
-  for (; routes_[known] == kNoNode && parents_[known] != heap_.graph.root(); known = parents_[known])
+  for (; routes_[known] == 0 && parents_[known] != heap_.graph.root(); known = parents_[known])
     pending.push_back(known);
-  if (routes_[known] == kNoNode) routes_[known] = static_cast<uint32_t>(rootAt(known).kind);
+  if (routes_[known] == 0) routes_[known] = 1 + static_cast<uint32_t>(rootAt(known).kind);
   for (; !pending.empty(); pending.pop_back())
     routes_[pending.back()] = extendedRoute(parents_[pending.back()], pending.back());
   return routes_[node];

@@ -22,6 +22,8 @@ class Paths {
   /// The root, each field or array on the way, and the object's class. Runs are counted, and the middle of a very long
   /// path is left out.
   std::vector<std::string> to(Node node) const;
+  /// Through a reachable reference object, or kNoNode for none.
+  std::vector<std::string> toUnreachable(Node node, Node reference) const;
   /// Equal for objects of one class that are held through the same fields, in whatever thread and at whatever place in
   /// an array, list or tree.
   uint64_t likenessOf(Node node);
@@ -41,6 +43,7 @@ class Paths {
   uint32_t extendedRoute(Node from, Node to);
   Root rootAt(Node node) const;
   std::string rootLabel(Node node) const;
+  std::string objectLabel(Node node) const;
   std::string label(const Step& step) const;
   std::string keyLabel(Node entry) const;
 
@@ -49,7 +52,7 @@ class Paths {
   std::unordered_map<Node, const Root*> roots_;
   std::unordered_map<Node, std::string> threadNames_;  ///< By the node of the String.
 
-  /// A route is a path without its objects. The first few stand for the kinds of root.
+  /// A route is a path without its objects. 0 is one not yet known, and the next few stand for the kinds of root.
   Column<uint32_t> routes_;
   std::map<std::tuple<uint32_t, uint32_t, uint32_t>, uint32_t> routeExtensions_;
   std::vector<uint8_t> routeLengths_;

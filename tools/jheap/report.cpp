@@ -59,6 +59,15 @@ std::string findingText(size_t rank, const std::string& amount, const Finding& f
          item("inside", finding.inside, " →") + item("holds", contents, ",") + item("strings", strings, ",");
 }
 
+std::string findingsText(const std::vector<Finding>& findings, int64_t whole) {
+  std::string text;
+  for (size_t rank = 0; const Finding& finding : findings) {
+    const double percent = 100.0 * static_cast<double>(finding.bytes) / static_cast<double>(whole);
+    text += findingText(++rank, fmt::format("{} ({:.1f} %)", sizeText(finding.bytes), percent), finding);
+  }
+  return text;
+}
+
 std::string partialLine(std::string_view dump, const std::string& damage) {
   if (damage.empty()) return "";
   return fmt::format("PARTIAL: {} is incomplete: {}. Objects and their holders may be missing.\n", dump, damage);
@@ -130,19 +139,24 @@ std::string reportText(const Report& report) {
                       sizeText(report.reachable.bytes), countText(report.reachable.count),
                       sizeText(report.all.bytes - report.reachable.bytes),
                       countText(report.all.count - report.reachable.count));
-  if (report.growth) return text + growthText(*report.growth, report.findings);
-  for (size_t rank = 0; const Finding& finding : report.findings) {
-    const double percent = 100.0 * static_cast<double>(finding.bytes) / static_cast<double>(report.reachable.bytes);
-    text += findingText(++rank, fmt::format("{} ({:.1f} %)", sizeText(finding.bytes), percent), finding);
+  if (report.growth) {
+    text += growthText(*report.growth, report.findings);
+  } else {
+    text += report.findings.empty()
+                ? "\nNo such object is strongly reachable. A dump does not say which classes implement an interface.\n"
+                : findingsText(report.findings, report.reachable.bytes);
   }
-  return report.findings.empty() ? text + "\nNo such object is strongly reachable.\n" : text;
+  if (report.unreachable.empty()) return text;
+  return text + "\nNot strongly reachable, with shares of the whole dump:\n" +
+         findingsText(report.unreachable, report.all.bytes);
 }
 
 Json reportJson(const Report& report) {
   Json json = Json::object().set("source", report.source).set("partial", damageJson(report.damage));
   json.set("objects", report.all.count).set("size", report.all.bytes);
   json.set("reachableObjects", report.reachable.count).set("reachableSize", report.reachable.bytes);
-  json.set("findings", arrayOf(report.findings, findingJson));
+  json.set("findings", arrayOf(report.findings, findingJson))
+      .set("unreachable", arrayOf(report.unreachable, findingJson));
   json.set("classes",
            arrayOf(std::span(report.classes).first(std::min(report.classes.size(), kClassesInJson)), shareJson));
   if (const std::optional<Growth>& growth = report.growth) {

@@ -45,12 +45,14 @@ struct Report {
   Share all, reachable;
   std::vector<Share> classes;  ///< Of the reachable objects, largest first.
   std::vector<Finding> findings;
-  std::optional<Growth> growth;  ///< With it, the bytes of each finding are a difference.
+  std::vector<Finding> unreachable;  ///< The large parts of what is not strongly reachable.
+  std::optional<Growth> growth;      ///< With it, the bytes of each finding are a difference.
   /// For a later comparison: the larger branches of the dominator tree, by keys that are the same in every dump.
   std::unordered_map<uint64_t, Share> baseline;
 };
 
-inline void keepLargest(std::vector<Share>& shares, size_t limit) {
+template <typename SomeShare>
+void keepLargest(std::vector<SomeShare>& shares, size_t limit) {
   std::stable_sort(shares.begin(), shares.end(), [](const Share& a, const Share& b) { return a.bytes > b.bytes; });
   shares.resize(std::min(limit, shares.size()));
 }

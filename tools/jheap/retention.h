@@ -1,5 +1,8 @@
 #pragma once
 
+#include <unordered_map>
+#include <utility>
+
 #include "tools/jheap/heap.h"
 
 namespace siphon::tools {
@@ -7,47 +10,54 @@ namespace siphon::tools {
 /// The dominator tree. An object retains those below it: they would all be collected with it.
 class Retention {
  public:
-  explicit Retention(const Heap& heap) : nextSibling_(findDominators(heap.graph)) {
+  explicit Retention(const Heap& heap) : next_(findDominators(heap.graph)) {
     firstChild_.assign(heap.graph.size(), kNoNode);
     for (Node node = heap.objectCount(); node-- > 0;) {
-      const Node dominator = nextSibling_[node];
-      if (dominator != kNoNode) nextSibling_[node] = std::exchange(firstChild_[dominator], node);
+      prefetch(firstChild_, next_[node - std::min<Node>(node, kLookahead)]);
+      const Node dominator = next_[node];
+      if (dominator == kNoNode) continue;
+      const Node sibling = std::exchange(firstChild_[dominator], node);
+      next_[node] = sibling == kNoNode ? dominator | kUp : sibling;
     }
-    retained_.resize(heap.graph.size());
-    uint64_t total = 0;
-    auto enter = [&](Node node) {
-      retained_[node] = total;
-      if (node != heap.graph.root()) total += heap.shapeOf(node).bytes;
+    words_.resize(heap.graph.size());
+    auto leave = [&](Node node) {
+      uint64_t total = node == heap.graph.root() ? 0 : heap.shapeOf(node).bytes;
+      forEachChild(node, [&](Node child) { total += bytes(child); });
+      words_[node] = std::min<uint64_t>(total / kObjectAlignment, kHuge);
+      if (words_[node] == kHuge) hugeBytes_[node] = total;
     };
-    walk(heap.graph.root(), enter, [&](Node node) { retained_[node] = total - retained_[node]; });
+    walk(heap.graph.root(), [](Node) {}, leave);
   }
 
   /// With the object's own. 0 if no strong path leads to it.
-  uint64_t bytes(Node node) const { return retained_[node]; }
+  uint64_t bytes(Node node) const {
+    return words_[node] == kHuge ? hugeBytes_.at(node) : words_[node] * kObjectAlignment;
+  }
 
+  /// For the root or a reachable object.
   template <typename Visit>
   void forEachChild(Node node, Visit visit) const {
-    for (Node child = firstChild_[node]; child != kNoNode; child = nextSibling_[child]) visit(child);
+    for (Node child = firstChild_[node]; child < kUp; child = next_[child]) visit(child);
   }
 
   /// Goes through `top` and all that it retains, depth first.
   template <typename Enter, typename Leave>
   void walk(Node top, Enter enter, Leave leave) const {
-    std::vector<Node> above;
-    for (Node node = top;; node = nextSibling_[node]) {
-      for (enter(node); firstChild_[node] != kNoNode; enter(node))
-        above.push_back(std::exchange(node, firstChild_[node]));
-      for (leave(node); !above.empty() && nextSibling_[node] == kNoNode; leave(node)) {
-        node = above.back();
-        above.pop_back();
-      }
-      if (above.empty()) return;
+    for (Node node = top;; node = next_[node]) {
+      for (enter(node); firstChild_[node] != kNoNode; enter(node)) node = firstChild_[node];
+      for (leave(node); node != top && next_[node] >= kUp; leave(node)) node = next_[node] - kUp;
+      if (node == top) return;
     }
   }
 
  private:
-  Column<Node> nextSibling_, firstChild_;
-  Column<uint64_t> retained_;
+  static constexpr Node kUp = 1U << 31;
+  static constexpr uint32_t kHuge = UINT32_MAX;
+
+  Column<Node> next_;  ///< The next sibling. After the last comes the parent, plus kUp, so a walk needs no stack.
+  Column<Node> firstChild_;
+  Column<uint32_t> words_;
+  std::unordered_map<Node, uint64_t> hugeBytes_;  ///< From 32 GB on.
 };
 
 }  // namespace siphon::tools
