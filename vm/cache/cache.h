@@ -8,7 +8,7 @@
 #include "vm/object/class.h"
 
 // What earlier runs have left for this one: records of bytes under keys, which their makers check before use.
-// There are two layers of one format: the JDK's, in the image, and this application's. See docs/start-up.md.
+// There are two layers of one format: the JDK's, in the image, and this application's. See docs/cache.md.
 //
 // Nothing here reports a failure but to the log, polls, or touches the heap. Safe for any thread.
 namespace siphon::cache {
