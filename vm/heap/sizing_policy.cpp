@@ -28,8 +28,9 @@ constexpr double kPressingShare = 0.15;
 constexpr double kNearlyAll = 0.8;
 /// What is left, after each young collection, of the weight of those before it.
 constexpr double kDecay = 0.75;
-/// As if the program had run this long before it started: its first collections are slow, and say little.
-constexpr double kHeadStartNanos = 50e6;
+/// As if the program had run this long before it started: its first collections are slow and say little, and a short
+/// program gains less from a larger eden than its pages cost.
+constexpr double kHeadStartNanos = 500e6;
 
 uint64_t percentOf(uint64_t bytes, double percent) {
   return static_cast<uint64_t>(static_cast<double>(bytes) * percent / 100);
