@@ -10,6 +10,7 @@
 #include "agent/attach_server.h"
 #include "agent/counter_publisher.h"
 #include "vm/base/flags.h"
+#include "vm/base/print.h"
 #include "vm/diagnostics/commands/requests.h"
 #include "vm/diagnostics/out_of_memory.h"
 #include "vm/diagnostics/thread_dump.h"
@@ -32,7 +33,7 @@ bool openSocket() {
   if (server == nullptr) server = new AttachServer("/tmp/" + attach::socketName(getpid()), commands::executeRequest);
   if (hasEnded || server->isOpen()) return false;
   if (const std::string cause = server->open(); !cause.empty()) {
-    fmt::print(stderr, "Siphon warning: cannot open the attach socket in /tmp: {}\n", cause);
+    printTo(stderr, "Siphon warning: cannot open the attach socket in /tmp: {}\n", cause);
   }
   return true;
 }

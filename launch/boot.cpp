@@ -9,6 +9,7 @@
 #include "launch/idle_options.h"
 #include "vm/base/flags.h"
 #include "vm/base/log.h"
+#include "vm/base/print.h"
 #include "vm/base/statistics.h"
 #include "vm/cache/cache.h"
 #include "vm/code/code_cache.h"
@@ -35,7 +36,7 @@ namespace {
 constexpr int kFailedStart = 1;
 
 [[noreturn]] void failStart(std::string_view cause) {
-  fmt::print(vmOutput(), "Error occurred during initialization of VM\n{}\n", cause);
+  printTo(vmOutput(), "Error occurred during initialization of VM\n{}\n", cause);
   haltVm(kFailedStart);
 }
 
@@ -55,8 +56,8 @@ std::string describe(const Object* exception) {
 void reportOptions() {
   reportIdleOptions();
   if (!flags.PrintCommandLineFlags && !flags.PrintFlagsFinal) return;
-  if (flags.PrintCommandLineFlags) fmt::print(vmOutput(), "{}", describeChangedFlags());
-  if (flags.PrintFlagsFinal) fmt::print(vmOutput(), "{}", describeAllFlags());
+  if (flags.PrintCommandLineFlags) printTo(vmOutput(), "{}", describeChangedFlags());
+  if (flags.PrintFlagsFinal) printTo(vmOutput(), "{}", describeAllFlags());
   std::fflush(vmOutput());
 }
 

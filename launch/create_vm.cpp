@@ -7,6 +7,7 @@
 #include "launch/boot.h"
 #include "launch/options.h"
 #include "vm/base/flags.h"
+#include "vm/base/print.h"
 #include "vm/base/statistics.h"
 #include "vm/natives/jni_entry.h"
 #include "vm/natives/natives.h"
@@ -46,7 +47,7 @@ SIPHON_EXPORT jint JNI_CreateJavaVM(JavaVM** pvm, void** penv, void* args) {
   statistics.startNanos = monotonicNanos();
   statistics.startWallMillis = wallClockMillis();
   if (const Refusal refusal = readOptions(arguments); !refusal.empty()) {
-    fmt::print(stderr, "{}\n", refusal);
+    printTo(stderr, "{}\n", refusal);
     stage = Stage::kNone;
     return JNI_EINVAL;
   }

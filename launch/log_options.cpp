@@ -11,6 +11,7 @@
 #include "launch/idle_options.h"
 #include "vm/base/flags.h"
 #include "vm/base/log_output.h"
+#include "vm/base/print.h"
 #include "vm/base/text.h"
 
 namespace siphon::launch {
@@ -180,18 +181,18 @@ Refusal configure(std::string_view text) {
 }
 
 [[noreturn]] void printHelpAndExit() {
-  fmt::print(
-      "-Xlog Usage: -Xlog[:[selections][:[output][:[decorators][:output-options]]]]\n\n"
-      "selections: all, or tag1[+tag2...][*][=level][,...], where * allows more tags. There are lines for:\n");
+  printTo(stdout,
+          "-Xlog Usage: -Xlog[:[selections][:[output][:[decorators][:output-options]]]]\n\n"
+          "selections: all, or tag1[+tag2...][*][=level][,...], where * allows more tags. There are lines for:\n");
   for (const LogTagInfo& row : kLogTags) {
     std::string tags(row.name);
     std::ranges::replace(tags, ',', '+');
-    fmt::print("  {}={}\n", tags, kLogLevelNames[static_cast<size_t>(row.level)]);
+    printTo(stdout, "  {}={}\n", tags, kLogLevelNames[static_cast<size_t>(row.level)]);
   }
-  fmt::print("output: stdout, stderr or file=<path>, in which %p is the process id and %t the time\n");
-  fmt::print("decorators: none, or some of these:\n");
-  for (const LogDecorator& row : logDecorators()) fmt::print("  {} ({})\n", row.name, row.abbreviation);
-  fmt::print("output-options: filecount=<old files to keep>,filesize=<size at which the file is set aside>\n");
+  printTo(stdout, "output: stdout, stderr or file=<path>, in which %p is the process id and %t the time\n");
+  printTo(stdout, "decorators: none, or some of these:\n");
+  for (const LogDecorator& row : logDecorators()) printTo(stdout, "  {} ({})\n", row.name, row.abbreviation);
+  printTo(stdout, "output-options: filecount=<old files to keep>,filesize=<size at which the file is set aside>\n");
   std::exit(0);
 }
 

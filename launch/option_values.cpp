@@ -7,6 +7,7 @@
 
 #include "launch/system_properties.h"
 #include "vm/base/flags.h"
+#include "vm/base/print.h"
 #include "vm/base/text.h"
 
 namespace siphon::launch {
@@ -46,7 +47,7 @@ std::optional<std::vector<std::string>> splitOptions(std::string_view text) {
 }
 
 void warn(std::string_view message) {
-  if (flags.PrintWarnings) fmt::print(stderr, "{} warning: {}\n", kVmName, message);
+  if (flags.PrintWarnings) printTo(stderr, "{} warning: {}\n", kVmName, message);
 }
 
 }  // namespace siphon::launch

@@ -15,6 +15,7 @@
 #include "vm/base/bits.h"
 #include "vm/base/flags.h"
 #include "vm/base/log.h"
+#include "vm/base/print.h"
 #include "vm/base/text.h"
 #include "vm/diagnostics/vm_reports.h"
 #include "vm/runtime/vm_options.h"
@@ -152,7 +153,7 @@ class OptionReader {
   std::optional<Refusal> readFlag(std::string_view option) {
     if (takePrefix(option, "-XX:")) {
       if (flags.PrintVMOptions) {
-        fmt::print(vmOutput(), "VM option '{}'\n", option);
+        printTo(vmOutput(), "VM option '{}'\n", option);
         std::fflush(vmOutput());
       }
       return applyFlagOption(option, ignoreUnrecognized_ || flags.IgnoreUnrecognizedVMOptions);
@@ -287,7 +288,7 @@ class OptionReader {
 Refusal appendFromEnvironment(const char* variable, std::vector<std::string>& options) {
   const char* text = secure_getenv(variable);
   if (text == nullptr) return {};
-  fmt::print(stderr, "Picked up {}: {}\n", variable, text);
+  printTo(stderr, "Picked up {}: {}\n", variable, text);
   const std::optional<std::vector<std::string>> words = splitOptions(text);
   if (!words) return fmt::format("Unmatched quote in {}", variable);
   options.insert(options.end(), words->begin(), words->end());
@@ -326,7 +327,7 @@ void readEarlyFlags(const std::vector<std::string>& options) {
     if (option == "+PrintFlagsInitial") {
       flags = {};
       for (FlagInfo& flag : allFlags()) flag.setByUser = false;
-      fmt::print("{}", describeAllFlags());
+      printTo(stdout, "{}", describeAllFlags());
       std::exit(0);
     }
     if (listsWord("IgnoreUnrecognizedVMOptions PrintWarnings PrintVMOptions DisplayVMOutputToStderr",

@@ -2,12 +2,13 @@
 
 import contextlib
 import os
+import re
 import shutil
 import socket
 import subprocess
 from pathlib import Path
 
-from harness import PRIVATE_TMP, SIPHON, ToolTest, Vm, eventually, needs_namespaces, new_folder, tool
+from harness import PRIVATE_TMP, SIPHON, ToolTest, Vm, eventually, needs_namespaces, new_folder, run, scratch, tool
 
 THREAD_DUMP = b"1\0threaddump\0\0\0\0"
 
@@ -104,6 +105,19 @@ class CleanedTmp(FaultTest):
         eventually(lambda: vm.process.poll() is not None or [size] == [f.stat().st_size for f in counter_files(vm)])
         self.assertToolsWork(vm)
         self.assertUnharmed(vm)
+
+
+class Limits(FaultTest):
+    def test_output_that_cannot_be_written(self):
+        noisy = ["-XX:+PrintFlagsFinal", "-XX:+PrintCompilation", "-Xlog:gc*", "-Xcheck:jni"]
+        for redirection in "> /dev/full 2>&1", ">&- 2>&-":
+            shell = ("sh", "-c", f'echo churn | "$@" {redirection}', "-")
+            self.assertEqual(run(*shell, SIPHON / "bin/java", *noisy, "-cp", scratch(), "Target").returncode, 0)
+
+    def test_the_default_heap_fits_the_address_space(self):
+        outcome = run("prlimit", f"--as={8 << 30}", SIPHON / "bin/java", "-XX:+PrintCommandLineFlags", "--version")
+        self.assertEqual(outcome.returncode, 0, outcome.stdout)
+        self.assertLessEqual(int(re.findall(r"MaxHeapSize=(\d+)", outcome.stdout)[0]), 2 << 30)
 
 
 class Clients(FaultTest):

@@ -4,11 +4,12 @@
 #include <cstdlib>
 
 #include "vm/base/crash_notes.h"
+#include "vm/base/print.h"
 
 namespace siphon {
 
 void fatalError(std::string_view message) {
-  fmt::print(stderr, "Siphon: internal error: {}\n", message);
+  printTo(stderr, "Siphon: internal error: {}\n", message);
   fatalMessage = message;
   std::abort();
 }

@@ -11,6 +11,8 @@ namespace siphon {
 int activeProcessorCount();
 /// Bytes of memory that this process may use, within its cgroup limit.
 uint64_t physicalMemory();
+/// Bytes of addresses that it may reserve: `ulimit -v`.
+uint64_t addressSpaceLimit();
 
 /// The limits of a process's control groups, of either version. A group is bound by those of its ancestors too.
 class ControlGroups {

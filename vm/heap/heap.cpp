@@ -131,7 +131,8 @@ WordAddress claimOrCollect(Thread& thread, size_t words) {
 }  // namespace
 
 std::string Heap::initialize(HeapClient& client) {
-  if (std::string error = settleHeapFlags(flags, physicalMemory()); !error.empty()) return error;
+  if (std::string error = settleHeapFlags(flags, std::min(physicalMemory(), addressSpaceLimit())); !error.empty())
+    return error;
   collector = new Collector(client);
   if (!generations.reserve(collector->sizes())) {
     return fmt::format("Could not reserve enough space for {}KB object heap", flags.MaxHeapSize / kKB);

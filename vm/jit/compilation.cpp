@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "vm/base/flags.h"
+#include "vm/base/print.h"
 #include "vm/base/statistics.h"
 #include "vm/jit/builder/builder.h"
 #include "vm/jit/cached/recorder.h"
@@ -76,7 +77,7 @@ class Compilation {
  private:
   void inspect(std::string_view pass) {
     if (anyListed(flags.PrintIR, [=](std::string_view name) { return name == pass || name == "all"; })) {
-      fmt::print("{} after {}:\n{}\n", request_.title(), pass, printGraph(graph_));
+      printTo(stdout, "{} after {}:\n{}\n", request_.title(), pass, printGraph(graph_));
       std::fflush(stdout);
     }
     if (!flags.VerifyIR) return;

@@ -7,6 +7,7 @@
 
 #include "vm/base/flags.h"
 #include "vm/base/last_compilation.h"
+#include "vm/base/print.h"
 #include "vm/base/statistics.h"
 #include "vm/code/code_registry.h"
 
@@ -18,7 +19,7 @@ void report(LastCompilation& last, const Request& request, uint32_t id, Function
   last.set({fmt::format("{} {}", method.holder->name, method.name()), method.codeLength,
             request.isOsr() ? LastCompilation::Type::kOsr : LastCompilation::Type::kStandard});
   if (!flags.PrintCompilation) return;
-  fmt::print("{:7} {:5} {} {}\n", statistics.uptimeNanos() / kNanosPerMilli, id, request.title(), what());
+  printTo(stdout, "{:7} {:5} {} {}\n", statistics.uptimeNanos() / kNanosPerMilli, id, request.title(), what());
   std::fflush(stdout);
 }
 

@@ -5,6 +5,7 @@
 
 #include "vm/base/assert.h"
 #include "vm/base/flags.h"
+#include "vm/base/print.h"
 #include "vm/base/statistics.h"
 #include "vm/code/code_registry.h"
 #include "vm/jit/cached/adoption.h"
@@ -106,8 +107,8 @@ class Policy final : public CompilerInterface {
   void trapped(CompiledMethod& code, Method& method, int bci, TrapReason reason) override {
     if (reason == TrapReason::kStress) return;
     if (flags.PrintCompilation && !method.profile->hasTrapped(bci, reason)) {
-      fmt::print("{:7} {:5} trap: {} at {} @ {}\n", statistics.uptimeNanos() / kNanosPerMilli, code.id,
-                 kTrapNames[static_cast<int>(reason)], method.qualifiedName(), bci);
+      printTo(stdout, "{:7} {:5} trap: {} at {} @ {}\n", statistics.uptimeNanos() / kNanosPerMilli, code.id,
+              kTrapNames[static_cast<int>(reason)], method.qualifiedName(), bci);
       std::fflush(stdout);
     }
     recordTrap(method, bci, reason);

@@ -35,7 +35,7 @@ class SlotPool {
     std::lock_guard lock(mutex_);
     Ref* slot = top_;
     if (free_.empty()) {
-      if (!region_.contains(top_++)) fatalError("out of global references");
+      if (!region_.contains(top_++)) fatalError("out of global references, or of address space for them");
     } else {
       slot = free_.back();
       free_.pop_back();

@@ -14,6 +14,7 @@
 #include <optional>
 
 #include "vm/base/flags.h"
+#include "vm/base/print.h"
 #include "vm/base/statistics.h"
 #include "vm/heap/heap.h"
 #include "vm/runtime/allocation.h"
@@ -173,8 +174,8 @@ void reportUncaught(Thread& thread, Handle<> self) {
   Handle<> exception = thread.handle(thread.takeException());
   if (callOwn(thread, "dispatchUncaughtException", "(Ljava/lang/Throwable;)V", {self, exception}).ok()) return;
   const std::string thrown = thread.takeException()->type()->externalName();
-  fmt::print(stderr, "\nException: {} thrown from the UncaughtExceptionHandler in thread \"{}\"\n", thrown,
-             nameOf(self.get()));
+  printTo(stderr, "\nException: {} thrown from the UncaughtExceptionHandler in thread \"{}\"\n", thrown,
+          nameOf(self.get()));
 }
 
 void endJavaThread(Thread& thread) {

@@ -1,6 +1,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "vm/base/print.h"
 #include "vm/natives/jni/function_table.h"
 #include "vm/natives/jni/native_call.h"
 #include "vm/natives/natives.h"
@@ -150,19 +151,19 @@ void exceptionDescribe(JNIEnv* env) {
   HandleScope scope(thread);
   Handle<> exception = thread.handle(thread.takeException());
   const std::string name = thread.javaThread.get()->getObject<String>(offsets.Thread_name)->toUtf8();
-  fmt::print(stderr, "Exception in thread \"{}\" ", name);
+  printTo(stderr, "Exception in thread \"{}\" ", name);
   if (!callVirtual(thread, exception, "printStackTrace", "()V").ok()) thread.takeException();
 }
 
 [[noreturn]] void fatalInNative(JNIEnv* env, const char* message) {
   const RunningScope running(env);
-  fmt::print("FATAL ERROR in native method: {}\n", message);
+  printTo(stdout, "FATAL ERROR in native method: {}\n", message);
   forEachJavaFrame(running.thread, [](const JavaFrame& frame) {
     const Method& method = *frame.method;
     const std::string place = method.isNative()
                                   ? "Native Method"
                                   : fmt::format("{}:{}", method.holder->sourceFile(), method.lineNumber(frame.bci));
-    fmt::print("\tat {}.{}({})\n", method.holder->externalName(), method.name(), place);
+    printTo(stdout, "\tat {}.{}({})\n", method.holder->externalName(), method.name(), place);
     return true;
   });
   std::fflush(stdout);

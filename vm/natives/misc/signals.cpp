@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "vm/base/flags.h"
+#include "vm/base/print.h"
 #include "vm/diagnostics/crash/fault_handlers.h"
 #include "vm/natives/jni_entry.h"
 #include "vm/natives/natives.h"
@@ -50,8 +51,8 @@ void dispatch(Thread& thread, int signal) {
   if (signal == SIGQUIT) {
     quitAction(thread);
   } else if (!callStatic(thread, "jdk/internal/misc/Signal", "dispatch", "(I)V", {signal}).ok()) {
-    fmt::print(stderr, "Siphon warning: {} occurred dispatching signal {} to its handler\n",
-               thread.pendingException.get()->type()->externalName(), signal);
+    printTo(stderr, "Siphon warning: {} occurred dispatching signal {} to its handler\n",
+            thread.pendingException.get()->type()->externalName(), signal);
   }
   thread.takeException();
 }

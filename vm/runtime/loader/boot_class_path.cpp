@@ -4,6 +4,7 @@
 
 #include "formats/archive/jimage.h"
 #include "formats/archive/zip_file.h"
+#include "vm/base/print.h"
 #include "vm/runtime/loader/prepared_class.h"
 #include "vm/runtime/modules/modules.h"
 #include "vm/runtime/vm_options.h"
@@ -29,7 +30,7 @@ class PathEntry {
       const archive::ZipFile::Entry* entry = jar_->find(fileName);
       if (entry == nullptr) return std::nullopt;
       const std::optional<archive::Bytes> bytes = jar_->read(*entry, buffer);
-      if (!bytes) fmt::print(stderr, "Warning: cannot read {}(/{}): {}\n", path_, fileName, entry->whyUnreadable());
+      if (!bytes) printTo(stderr, "Warning: cannot read {}(/{}): {}\n", path_, fileName, entry->whyUnreadable());
       return bytes;
     }
     std::string error;
