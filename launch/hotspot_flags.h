@@ -174,7 +174,7 @@ inline constexpr std::string_view kIdleNumbers =
     "Tier4BackEdgeThreshold Tier4CompileThreshold Tier4InvocationThreshold Tier4LoadFeedback "
     "Tier4MinInvocationThreshold TieredCompileTaskTimeout TieredRateUpdateMaxTime TieredRateUpdateMinTime "
     "TieredStopAtLevel TrackedInitializationLimit TypeProfileArgsLimit TypeProfileLevel "
-    "TypeProfileMajorReceiverPercent TypeProfileParmsLimit TypeProfileWidth UseAVX UseSSE ValueMapInitialSize "
+    "TypeProfileMajorReceiverPercent TypeProfileParmsLimit TypeProfileWidth UseSSE ValueMapInitialSize "
     "ValueMapMaxLoopSize ValueSearchLimit "
     // Class archives
     "SharedBaseAddress SharedSymbolTableBucketSize "

@@ -56,12 +56,25 @@ public class Allocations {
         escaped = new Point(value, null);
     }
 
+    // IR after build: no LoadField
+    // IR after build: 1 StoreField .x
+    // IR after build: 2 StoreField .next
+    static Point startsAsZeros(int value) {
+        Point point = new Point(0, null);
+        point.x = point.small + value;
+        point.next = point;
+        point.next = null;
+        return point;
+    }
+
     public static void main(String[] args) {
         for (int i = 0; i < Expect.HOT; i++) {
             Expect.equal((byte) i + 2, nested(i, 2));
             Expect.equal(6, updatedInLoop(5));
             Expect.equal(i + 2, smallArray(i, 1));
             Expect.equal(false, escapesRarely(i));
+            Expect.equal(i, startsAsZeros(i).x);
+            Expect.equal(null, startsAsZeros(i).next);
             escapes(i);
             Expect.equal(i, escaped.x);
         }

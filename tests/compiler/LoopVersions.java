@@ -47,6 +47,15 @@ public class LoopVersions {
         return hash;
     }
 
+    // IR after dead-code: 1 Poll
+    // IR after loops: no Poll
+    // IR after loops: 1 Guard LessOrEqual 1048576
+    static int product(byte[] values) {
+        int product = 1;
+        for (byte value : values) product = 3 * product + value;
+        return product;
+    }
+
     /** Is never compiled. */
     static long expected(long first, long trips, int step) {
         long hash = 0;
@@ -69,7 +78,11 @@ public class LoopVersions {
             Expect.equal((int) expected(0, trips, i % 3 == 0 ? 1 : 2),
                     i % 3 == 0 ? either(true, narrow, null, trips) : either(false, null, wide, trips));
             count(values, counts);
+            Expect.equal(27, product(new byte[3]));
         }
+        int longProduct = java.math.BigInteger.valueOf(3).modPow(java.math.BigInteger.valueOf(3 << 20),
+                java.math.BigInteger.ONE.shiftLeft(32)).intValue();
+        for (int i = 0; i < 3; i++) Expect.equal(longProduct, product(new byte[3 << 20]));
         for (int trips = 1; trips < 10; trips++) {
             int low = Integer.MIN_VALUE;
             int high = Integer.MAX_VALUE;

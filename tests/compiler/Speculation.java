@@ -57,6 +57,18 @@ public class Speculation {
         return (fourth.bytes[0] & 0xFF) + array.length;
     }
 
+    // IR after build: 3 NewException
+    // IR after dead-code: 2 NewException
+    static String catches(int[] values, int index, int divisor) {
+        try {
+            return values[index] / divisor > 0 ? "positive" : "other";
+        } catch (IndexOutOfBoundsException ignored) {
+            return "outside";
+        } catch (ArithmeticException failure) {
+            return failure.getMessage();
+        }
+    }
+
     public static void main(String[] args) {
         Shape[] shapes = {new Triangle(), new Square(), new Circle()};
         int[] sides = {3, 4, 0};
@@ -67,6 +79,7 @@ public class Speculation {
             Expect.equal(sides[i % 3], evenlySpread(shapes[i % 3]));
             Expect.equal(3, casts(shapes[0]));
             Expect.equal(i % 2 == 0 ? null : shapes[0], castsNull(i % 2 == 0 ? null : shapes[0]));
+            Expect.equal(new String[] {"/ by zero", "positive", "other", "outside"}[i % 4], catches(sides, i % 4, i % 4));
             Expect.equal(258, accesses(holder, holder, holder, holder, sides));
         }
         Expect.equal(4, casts(shapes[1]));

@@ -92,6 +92,7 @@
   X(Int, FreqInlineSize, 325, 0, 1 << 16, "Bytecodes of the largest method that is inlined at a hot call")             \
   X(Int, InlineSmallCode, 3000, 0, 1 << 24, "A method whose compiled code has more bytes is not inlined")              \
   X(Int, InlineNodeBudget, 4000, 1, 1 << 16, "IR nodes after which only small methods are inlined")                    \
+  X(Int, UseAVX, 3, 0, 3, "Below 3, vector loops do without AVX-512")                                                  \
   X(Bool, UseOnStackReplacement, true, 0, 1, "Move a running loop into compiled code")                                 \
   X(Size, ReservedCodeCacheSize, 240 << 20, 2 << 20, 2LL << 30, "Ceiling of generated code; 512 MB at most is used")   \
   X(Bool, PrintCompilation, false, 0, 1, "Print a line for each compilation, trap and invalidation")                   \

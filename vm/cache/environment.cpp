@@ -27,9 +27,9 @@ std::string_view obstacleInOptions() {
 
 uint64_t machineEnvironment() {
   // Those that generated code may rely on. The C library has asked already: CPUID is slow in a virtual machine.
-  constexpr unsigned kFeatures[] = {x86_cpu_AVX2,      x86_cpu_BMI2,    x86_cpu_FMA,     x86_cpu_AES,
-                                    x86_cpu_PCLMULQDQ, x86_cpu_SHA,     x86_cpu_AVX512F, x86_cpu_AVX512BW,
-                                    x86_cpu_AVX512DQ,  x86_cpu_AVX512VL};
+  constexpr unsigned kFeatures[] = {x86_cpu_AVX2,      x86_cpu_BMI2,     x86_cpu_FMA,         x86_cpu_AES,
+                                    x86_cpu_PCLMULQDQ, x86_cpu_SHA,      x86_cpu_AVX512F,     x86_cpu_AVX512BW,
+                                    x86_cpu_AVX512DQ,  x86_cpu_AVX512VL, x86_cpu_AVX512_VBMI2};
   uint64_t present = 0;
   for (const unsigned feature : kFeatures) present = present << 1 | (x86_cpu_active(feature) ? 1 : 0);
   return checksum(present, image::buildIdentity());

@@ -42,6 +42,7 @@ MacroAssembler::MacroAssembler() {
   holder_.init(asmjit::Environment::host());
   holder_.setErrorHandler(&handler);
   holder_.attach(this);
+  addEncodingOptions(asmjit::EncodingOptions::kOptimizedAlign);
 }
 
 MacroAssembler::~MacroAssembler() = default;

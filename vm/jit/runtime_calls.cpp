@@ -12,6 +12,24 @@
 #include "vm/runtime/thread_control.h"
 #include "vm/thread/monitor.h"
 
+siphon::KnownClass siphon::jit::exceptionClassOf(Failure failure) {
+  switch (failure) {
+    case Failure::kNullPointer:
+      return KnownClass::kNullPointerException;
+    case Failure::kDivisionByZero:
+      return KnownClass::kArithmeticException;
+    case Failure::kIndexOutOfBounds:
+      return KnownClass::kArrayIndexOutOfBoundsException;
+    case Failure::kNegativeLength:
+      return KnownClass::kNegativeArraySizeException;
+    case Failure::kClassCast:
+      return KnownClass::kClassCastException;
+    case Failure::kArrayStore:
+      return KnownClass::kArrayStoreException;
+  }
+  SIPHON_UNREACHABLE();
+}
+
 namespace siphon::jit::runtime {
 namespace {
 
@@ -50,8 +68,10 @@ Thrown throwFailure(Thread& thread, Failure failure, Value first, Value second) 
 
 Value makeException(Thread& thread, Value failure, Value first, Value second) {
   HandleScope scope(thread);
-  static_cast<void>(throwFailure(thread, static_cast<Failure>(failure.asInt()), first, second));
-  return Value::ofObject(thread.takeException());
+  auto kind = static_cast<Failure>(failure.asInt());
+  static_cast<void>(throwFailure(thread, kind, first, second));
+  bool isMade = thread.pendingException.get()->type() == known(exceptionClassOf(kind));
+  return isMade ? Value::ofObject(thread.takeException()) : Value{};
 }
 
 Value poll(Thread& thread, Value /*unused*/, Value /*unused*/, Value /*unused*/) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "vm/object/known.h"
 #include "vm/thread/thread.h"
 
 // What compiled code calls through Stubs::callRuntime and callRuntimeClobbering. Arguments and results are slots.
@@ -19,9 +20,11 @@ enum class Failure : uint8_t {
   kArrayStore
 };
 
+KnownClass exceptionClassOf(Failure failure);
+
 namespace runtime {
 
-/// Returns the exception for a Failure and its operands, without throwing it.
+/// Returns the exception for a Failure and its operands, without throwing it. Throws what keeps it from that.
 Value makeException(Thread& thread, Value failure, Value first, Value second);
 
 Value poll(Thread& thread, Value, Value, Value);

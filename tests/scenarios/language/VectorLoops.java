@@ -49,7 +49,8 @@ public class VectorLoops {
             loop.run(warm, 12, 140, round % 21 - 10);
         }
         long sum = 0;
-        for (int length = -1; length <= 41; length++) {
+        // Long loops start with a short group, to align the rest.
+        for (int length = -1; length <= 134; length += length == 41 ? 87 : 1) {
             for (int k = -10; k <= 10; k += length % 8 == 1 ? 1 : 5) {
                 Data data = new Data();
                 sum = (sum * 31 + loop.run(data, 11 + length % 3, 11 + length % 3 + length, k)) * 31 + data.hash();

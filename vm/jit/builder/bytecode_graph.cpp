@@ -110,7 +110,7 @@ void BytecodeGraph::findLiveLocals() {
 
 /// The interpreter counts the edges out of branches and switches; a block with one successor passes its count on.
 void BytecodeGraph::estimateTripCounts() {
-  constexpr float kUnprofiledTripCount = 8;
+  constexpr float kUnprofiledTripCount = 32;
   MethodProfile& profile = *method_.profile;
   Vector<float> forward(blocks_.size());
   Vector<float> backward(blocks_.size());

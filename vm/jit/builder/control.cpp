@@ -152,11 +152,22 @@ void Parser::branch(const Instruction& instruction) {
       return goTo(target(taken));
     }
   }
-  auto [ifTaken, ifNotTaken] = out_.branch(condition, shareOf(counts.taken, total, 2));
+  auto [ifTaken, ifNotTaken] = out_.branch(condition, probabilityOfTaking(instruction, counts));
   out_.enter(ifTaken);
   goTo(target(true));
   out_.enter(ifNotTaken);
   goTo(target(false));
+}
+
+/// What follows a loop runs as often as that is entered, even if the interpreter has not got that far.
+float Parser::probabilityOfTaking(const Instruction& instruction, BranchSite counts) const {
+  constexpr float kTripsOfUnfinishedLoop = 30;
+  if (block_->isLoopHeader && block_->tripCount > kTripsOfUnfinishedLoop) {
+    auto leaves = [this](int bci) { return !block_->loopBlocks.has(block_->next(bci)->order); };
+    if (counts.taken <= 1 && leaves(instruction.branchTarget())) return 1 / block_->tripCount;
+    if (counts.notTaken <= 1 && leaves(instruction.nextBci())) return 1 - 1 / block_->tripCount;
+  }
+  return shareOf(counts.taken, uint64_t{counts.taken} + counts.notTaken, 2);
 }
 
 /// Int operands are replaced by constants that lead the same way, so the state keeps no comparison alive.

@@ -17,12 +17,14 @@ void Parser::check(const Condition& condition, Failure failure, Node* first, Nod
   auto [passed, failed] = out_.branch(simplified, 1 - kThrowProbability);
   out_.enter(failed);
   Node* none = graph_.intConstant(0);
-  Node* exception = graph_.newNode(Op::kCallRuntime, Type::kRef,
+  Node* exception = graph_.newNode(Op::kNewException, Type::kRef,
                                    {graph_.intConstant(static_cast<int>(failure)), first != nullptr ? first : none,
                                     second != nullptr ? second : none});
   exception->subject = reinterpret_cast<const void*>(runtime::makeException);
   exception->state = stateBefore();
-  exception->refType.isNonNull = true;
+  // With its class known, a handler that ignores it has no use for it, and it is never made.
+  Class* type = known(exceptionClassOf(failure));
+  exception->refType = {type, type != nullptr, true};
   raise(out_.add(exception));
   out_.enter(passed);
 }

@@ -96,6 +96,7 @@ class Parser {
   void goTo(int bci);
   void addEdge(const BytecodeBlock& target, const Frame& frame);
   void branch(const Instruction& instruction);
+  float probabilityOfTaking(const Instruction& instruction, BranchSite counts) const;
   State* stateBeforeUntaken(const Instruction& instruction, bool taken);
   void switchOn(const Instruction& instruction);
   void returnFromMethod();

@@ -104,6 +104,7 @@ inline constexpr uint16_t kDroppable = 1 << 11;
   X(CallVirtual, kCalls | kSafepoint | kWritesAll)   /* arguments; `subject` is the CallTarget */                     \
   X(CallTarget, kCalls | kSafepoint | kWritesAll)    /* arguments, then the address of any CallTarget */              \
   X(CallRuntime, kCalls | kSafepoint | kWritesAll)   /* up to four arguments; `subject` is the function */            \
+  X(NewException, kCalls | kSafepoint | kWritesAll | kDroppable)   /* A CallRuntime for a check that has failed */    \
   X(CallLeaf, kCalls | kWritesAll)        /* A C function that neither collects nor throws; it gets raw pointers */   \
   X(CallPure, kCalls | kDroppable)        /* The same, for one that writes nothing */                                 \
   X(VectorLoop, kCalls | kWritesAll)      /* `subject` is the VectorProgram */                                         \

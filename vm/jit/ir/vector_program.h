@@ -32,8 +32,10 @@ struct VectorProgram {
     std::array<int, 4> operands = {-1, -1, -1, -1};
   };
 
-  /// 4 if any value has 64 bits; otherwise 8.
+  /// 4 if any value has 64 bits, otherwise 8; twice that with masks.
   int lanes = 0;
+  /// With AVX-512 a group can be partly filled, so any number of iterations can be done. Without, only whole groups.
+  bool usesMasks = false;
   /// The inputs of the node that are addresses.
   Vector<int> addresses = {};
   /// Parameters only; done once.

@@ -28,6 +28,19 @@ bool isSameValue(const Node* first, const Node* second) {
          std::equal(first->inputs.begin(), first->inputs.end(), second->inputs.begin());
 }
 
+/// Whether the access is of a field that has not been written since its object was made, a little earlier in the block.
+bool isStillZero(const Node* access, const Block* block) {
+  constexpr ptrdiff_t kMaxDistance = 48;
+  const Node* object = access->input(0);
+  if (object->op != Op::kNewInstance || object->block != block || access->isElementAccess()) return false;
+  for (auto node = block->nodes.rbegin(); node != block->nodes.rend(); ++node) {
+    if (*node == object) return true;
+    bool mayWrite = (*node)->has(kWrites) ? mayOverlap(access, *node) : (*node)->writes() != 0;
+    if (mayWrite || node - block->nodes.rbegin() > kMaxDistance) break;
+  }
+  return false;
+}
+
 }  // namespace
 
 void Writer::enter(Block* block) {
@@ -104,7 +117,9 @@ Node* Writer::addAccess(Node* node) {
     auto found =
         std::find_if(known.begin(), known.end(), [=](const Node* other) { return isSameLocation(node, other); });
     if (found != known.end()) return (*found)->has(kReads) ? *found : narrow((*found)->inputs.back(), node->access);
+    if (isStillZero(node, block_)) return graph.constant(node->type, 0);
   } else {
+    if (node->inputs.back()->isConstant(0) && isStillZero(node, block_)) return nullptr;
     std::erase_if(known, [=](const Node* other) { return mayOverlap(node, other); });
   }
   if (known.size() == kMaxKnownAccesses) known.erase(known.begin());

@@ -3,9 +3,10 @@
 #include "vm/jit/ir/vector_program.h"
 #include "vm/jit/passes/counted_loop.h"
 #include "vm/jit/passes/passes.h"
+#include "vm/jit/x64/lower.h"
 
 // A loop qualifies if it counts up by one and its body is a single block with no checks left. A VectorLoop ahead of it
-// does the whole groups of iterations, and the loop itself does the rest, or all of them if its arrays overlap badly.
+// does the iterations in groups, and the loop itself does the rest, or all of them if its arrays overlap badly.
 namespace siphon::jit {
 namespace {
 
@@ -163,7 +164,8 @@ class Vectorizer {
     auto any = [this](auto holds) {
       return std::any_of(needed_.begin(), needed_.end(), [&](const Lanes& lanes) { return holds(lanes.value->type); });
     };
-    program_.lanes = any(isWide) ? 4 : 8;
+    program_.usesMasks = hasWideVectors();
+    program_.lanes = (any(isWide) ? 4 : 8) * (program_.usesMasks ? 2 : 1);
     return !accesses_.empty() && !any([](Type type) { return type == Type::kRef; });
   }
 
@@ -269,7 +271,8 @@ class Vectorizer {
     Node* start = counted_.start();
     Node* trips = add(Op::kSub, Type::kLong, {widen(counted_.limit), widen(start)});
     Node* none = graph_.longConstant(0);
-    Node* count = select({Cond::kGreater, trips, none}, add(Op::kAnd, trips, -program_.lanes), none);
+    Node* count =
+        select({Cond::kGreater, trips, none}, program_.usesMasks ? trips : add(Op::kAnd, trips, -program_.lanes), none);
     Node* end = add(Op::kAdd, Type::kInt, {start, add(Op::kConvert, Type::kInt, {unlessOverlapping(count)})});
 
     Vector<Node*> inputs{widen(start), widen(end)};
@@ -286,7 +289,8 @@ class Vectorizer {
     if (accumulator_ != nullptr)
       accumulator_->inputs[0] = add(program_.reduction, node->type, {accumulator_->input(0), node});
     for (Block* block : loop_.blocks) {
-      block->frequency = loop_.preheader()->frequency * static_cast<float>(program_.lanes) / 2;
+      block->frequency =
+          loop_.preheader()->frequency * (program_.usesMasks ? 1 : static_cast<float>(program_.lanes) / 2);
     }
   }
 
@@ -307,9 +311,10 @@ class Vectorizer {
 
 bool vectorize(Graph& graph, const Loop& loop) {
   constexpr size_t kMaxBodySize = 100;
+  constexpr float kMinFrequency = 0.5F;
   if (loop.blocks.size() != 2 || loop.header->nodes.size() != 1 || loop.blocks[1]->nodes.size() > kMaxBodySize)
     return false;
-  if (loop.header->frequency < kMinTripCount * loop.preheader()->frequency) return false;
+  if (loop.header->frequency < std::max(kMinFrequency, kMinTripCount * loop.preheader()->frequency)) return false;
   std::optional<CountedLoop> counted = findCountedLoop(loop);
   return counted && counted->step == 1 && Vectorizer(graph, loop, *counted).run();
 }

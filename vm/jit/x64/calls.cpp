@@ -30,7 +30,8 @@ void Generator::passRuntimeArguments(RuntimeFunction function) {
 }
 
 void Generator::emitJavaCall() {
-  if (node_->op == Op::kCallRuntime) {
+  bool callsRuntime = node_->op == Op::kCallRuntime || node_->op == Op::kNewException;
+  if (callsRuntime) {
     passRuntimeArguments(reinterpret_cast<RuntimeFunction>(const_cast<void*>(node_->subject)));
   } else {
     int slot = 0;
@@ -40,7 +41,7 @@ void Generator::emitJavaCall() {
     });
   }
 
-  if (node_->op == Op::kCallRuntime || node_->op == Op::kCallTarget) {
+  if (callsRuntime || node_->op == Op::kCallTarget) {
     callStub(node_->op == Op::kCallTarget ? stubs.invokeTarget : stubs.callRuntimeClobbering);
   } else if (node_->op == Op::kCall) {
     emitWith(x86::Inst::kIdMov, reg32(kMethodRegister), node_->subject);

@@ -192,6 +192,7 @@ void Generator::emitNode(const Node* node) {
     case Op::kCallVirtual:
     case Op::kCallTarget:
     case Op::kCallRuntime:
+    case Op::kNewException:
       return emitJavaCall();
     case Op::kCallLeaf:
     case Op::kCallPure:

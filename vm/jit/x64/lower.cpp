@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "vm/base/flags.h"
+
 namespace siphon::jit {
 namespace {
 
@@ -205,6 +207,12 @@ bool lowerToX64(Graph& graph) {
     block->nodes = std::move(lowered);
   }
   return true;
+}
+
+bool hasWideVectors() {
+  // The processors that slow down for 512 bits are those from before VBMI2.
+  return flags.UseAVX >= 3 && __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512dq") &&
+         __builtin_cpu_supports("avx512vl");
 }
 
 bool processorRunsCompiledCode() {

@@ -18,5 +18,7 @@ void generateCode(Graph& graph, const Request& request, FunctionRef<void(const M
 
 /// Compiled code uses AVX2, BMI2, FMA and their kin: x86-64-v3.
 bool processorRunsCompiledCode();
+/// Whether vector loops may use AVX-512.
+bool hasWideVectors();
 
 }  // namespace siphon::jit

@@ -1,5 +1,8 @@
 #include "vm/jit/x64/vector_loop.h"
 
+#include <algorithm>
+#include <optional>
+
 namespace siphon::jit {
 namespace {
 
@@ -12,6 +15,13 @@ constexpr x86::Gpq kIndex = x86::r10;
 constexpr int kTemporary = VectorProgram::kRegisterCount;
 /// Holds the number of lanes in each lane, if the counter is needed.
 constexpr int kStride = VectorProgram::kRegisterCount + 1;
+
+constexpr x86::KReg kFirstMask = x86::k2;
+constexpr x86::KReg kLastMask = x86::k3;
+/// An argument slot past the node's inputs.
+constexpr int kFirstGroupSize =
+    VectorProgram::kFirstInput + VectorProgram::kRegisterCount + VectorProgram::kMaxAddresses;
+constexpr int kMinGroupsToAlign = 8;
 
 /// An instruction for each of int, long, float and double.
 struct Forms {
@@ -33,26 +43,18 @@ class VectorEmitter {
   VectorEmitter(MacroAssembler& masm, const VectorProgram& program) : masm_(masm), program_(program) {}
 
   void emit(Type result) {
-    Label loop = masm_.newLabel();
     Label done = masm_.newLabel();
     if (program_.accumulator >= 0) clear(vector(program_.accumulator, result));
     masm_.mov(kIndex, argument(0, 8));
     masm_.cmp(kIndex, argument(1, 8));
     masm_.jge(done);
+    if (program_.usesMasks) planEnds();
     emitSetup();
-    masm_.align(asmjit::AlignMode::kCode, 32);
-    masm_.bind(loop);
-    for (const Step& step : program_.body) emitStep(step);
-    if (program_.accumulator >= 0) {
-      masm_.emit(Inst::kIdVmovaps, vector(program_.accumulator, result), vector(program_.nextAccumulator, result));
+    if (program_.usesMasks) {
+      emitWithEnds(result);
+    } else {
+      emitLoop(result);
     }
-    if (program_.counter >= 0) {
-      x86::Vec counter = vector(program_.counter, Type::kInt);
-      masm_.emit(Inst::kIdVpaddd, counter, counter, vector(kStride, Type::kInt));
-    }
-    masm_.add(kIndex, program_.lanes);
-    masm_.cmp(kIndex, argument(1, 8));
-    masm_.jl(loop);
     masm_.bind(done);
     if (program_.accumulator >= 0) emitReduction(result);
     masm_.vzeroupper();
@@ -60,10 +62,104 @@ class VectorEmitter {
 
  private:
   x86::Vec vector(int number, Type type) const {
-    return isWide(type) || program_.lanes == 8 ? x86::Vec(x86::ymm(number)) : x86::Vec(x86::xmm(number));
+    int bytes = program_.lanes * (isWide(type) ? 8 : 4);
+    return bytes == 64   ? x86::Vec(x86::zmm(number))
+           : bytes == 32 ? x86::Vec(x86::ymm(number))
+                         : x86::Vec(x86::xmm(number));
   }
-  void clear(const x86::Vec& target) { masm_.emit(Inst::kIdVpxor, target, target, target); }
-  void setAllBits(const x86::Vec& target) { masm_.emit(Inst::kIdVpcmpeqd, target, target, target); }
+  void clear(const x86::Vec& target) { masm_.vpxor(target.xmm(), target.xmm(), target.xmm()); }
+  void setAllBits(const x86::Vec& target) {
+    if (program_.usesMasks) {
+      masm_.emit(Inst::kIdVpternlogd, target, target, target, 0xFF);
+    } else {
+      masm_.emit(Inst::kIdVpcmpeqd, target, target, target);
+    }
+  }
+  Inst combining(Op op, Type type) const {
+    if (op == Op::kAdd) return Forms{{Inst::kIdVpaddd, Inst::kIdVpaddq, Inst::kIdVaddps, Inst::kIdVaddpd}}[type];
+    if (op == Op::kAnd) return program_.usesMasks ? Inst::kIdVpandd : Inst::kIdVpand;
+    if (op == Op::kOr) return program_.usesMasks ? Inst::kIdVpord : Inst::kIdVpor;
+    return program_.usesMasks ? Inst::kIdVpxord : Inst::kIdVpxor;
+  }
+
+  /// The next instruction leaves alone the lanes that the group does not fill.
+  x86::Assembler& masked() { return mask_ ? masm_.k(*mask_) : masm_; }
+
+  void emitBody(Type result) {
+    for (const Step& step : program_.body) emitStep(step);
+    if (program_.accumulator >= 0) {
+      masked().emit(isWide(result) ? Inst::kIdVmovapd : Inst::kIdVmovaps, vector(program_.accumulator, result),
+                    vector(program_.nextAccumulator, result));
+    }
+  }
+
+  void emitLoop(Type result) {
+    Label loop = masm_.newLabel();
+    masm_.align(asmjit::AlignMode::kCode, 32);
+    masm_.bind(loop);
+    emitBody(result);
+    if (program_.counter >= 0) {
+      x86::Vec counter = vector(program_.counter, Type::kInt);
+      masm_.emit(Inst::kIdVpaddd, counter, counter, vector(kStride, Type::kInt));
+    }
+    masm_.add(kIndex, program_.lanes);
+    masm_.cmp(kIndex, argument(1, 8));
+    masm_.jl(loop);
+  }
+
+  /// A first, short group brings one access in line with the cache: a store, if there is one. Sets the masks of that
+  /// group and the last, moves the end to the start of the last, and leaves the size of the first in the thread.
+  void planEnds() {
+    auto findStep = [this](Op op) { return std::ranges::find(program_.body, op, &Step::op); };
+    auto store = findStep(Op::kStoreElement);
+    const Step& aligned = store != program_.body.end() ? *store : *findStep(Op::kLoadElement);
+    int shift = std::countr_zero(static_cast<unsigned>(classfile::sizeInBytes(aligned.access)));
+    masm_.mov(x86::rax, argument(program_.addresses[aligned.input], 8));
+    masm_.lea(x86::rax, x86::ptr(x86::rax, kIndex, shift, static_cast<int32_t>(aligned.immediate)));
+    masm_.neg(x86::eax);
+    masm_.shr(x86::eax, shift);
+    masm_.and_(x86::eax, program_.lanes - 1);
+    masm_.mov(x86::rcx, argument(1, 8));
+    masm_.sub(x86::rcx, kIndex);
+    masm_.xor_(x86::edx, x86::edx);
+    masm_.cmp(x86::rcx, kMinGroupsToAlign * program_.lanes);
+    masm_.cmovb(x86::eax, x86::edx);
+    masm_.sub(x86::ecx, x86::eax);
+    masm_.and_(x86::ecx, program_.lanes - 1);
+    masm_.sub(argument(1, 8), x86::rcx);
+    masm_.mov(argument(kFirstGroupSize, 8), x86::rax);
+    masm_.not_(x86::edx);
+    masm_.bzhi(x86::eax, x86::edx, x86::eax);
+    masm_.bzhi(x86::ecx, x86::edx, x86::ecx);
+    masm_.kmovw(kFirstMask, x86::eax);
+    masm_.kmovw(kLastMask, x86::ecx);
+  }
+
+  void emitPartialGroup(Type result, const x86::KReg& mask) {
+    Label done = masm_.newLabel();
+    masm_.kortestw(mask, mask);
+    masm_.jz(done);
+    mask_ = mask;
+    emitBody(result);
+    mask_.reset();
+    masm_.bind(done);
+  }
+
+  void emitWithEnds(Type result) {
+    emitPartialGroup(result, kFirstMask);
+    masm_.add(kIndex, argument(kFirstGroupSize, 8));
+    if (program_.counter >= 0) {
+      x86::Vec counter = vector(program_.counter, Type::kInt);
+      masm_.emit(Inst::kIdVpbroadcastd, vector(kTemporary, Type::kInt), argument(kFirstGroupSize, 4));
+      masm_.emit(Inst::kIdVpaddd, counter, counter, vector(kTemporary, Type::kInt));
+    }
+    Label last = masm_.newLabel();
+    masm_.cmp(kIndex, argument(1, 8));
+    masm_.jge(last);
+    emitLoop(result);
+    masm_.bind(last);
+    emitPartialGroup(result, kLastMask);
+  }
 
   void emitSetup() {
     for (const Step& step : program_.setup) {
@@ -75,6 +171,8 @@ class VectorEmitter {
       x86::Vec stride = vector(kStride, Type::kInt);
       masm_.mov(x86::rax, 0x0706050403020100);
       masm_.vmovq(stride.xmm(), x86::rax);
+      masm_.mov(x86::rax, 0x0F0E0D0C0B0A0908);
+      masm_.vpinsrq(stride.xmm(), stride.xmm(), x86::rax, 1);
       masm_.emit(Inst::kIdVpmovzxbd, stride, stride.xmm());
       masm_.emit(Inst::kIdVpbroadcastd, counter, argument(0, 4));
       masm_.emit(Inst::kIdVpaddd, counter, counter, stride);
@@ -87,15 +185,20 @@ class VectorEmitter {
   }
 
   void emitReduction(Type type) {
-    Inst combine = program_.reduction == Op::kAdd  ? Inst::kIdAdd
-                   : program_.reduction == Op::kOr ? Inst::kIdOr
-                                                   : Inst::kIdXor;
-    uint32_t size = isWide(type) ? 8 : 4;
-    x86::Gp total = isWide(type) ? x86::Gp(x86::rax) : x86::Gp(x86::eax);
-    masm_.emit(Inst::kIdVmovups, argument(0, 0), vector(program_.accumulator, type));
-    for (int lane = 0; lane < program_.lanes; lane++) {
-      masm_.emit(lane == 0 ? Inst::kIdMov : combine, total, argument(0, size).cloneAdjusted(int64_t{lane} * size));
+    x86::Vec total = vector(program_.accumulator, type);
+    x86::Vec upper = x86::xmm(kTemporary);
+    for (uint32_t half = total.size() / 2; half >= (isWide(type) ? 8U : 4U); half /= 2) {
+      if (half == 32) {
+        masm_.vextracti64x4(upper.ymm(), total.zmm(), 1);
+      } else if (half == 16) {
+        masm_.vextracti128(upper.xmm(), total.ymm(), 1);
+      } else {
+        masm_.vpsrldq(upper.xmm(), total.xmm(), half);
+      }
+      masm_.emit(combining(program_.reduction, type), total.ymm(), total.ymm(), upper.ymm());
     }
+    masm_.emit(isWide(type) ? Inst::kIdVmovq : Inst::kIdVmovd, isWide(type) ? x86::Gp(x86::rax) : x86::Gp(x86::eax),
+               total.xmm());
   }
 
   void emitStep(const Step& step) {
@@ -106,19 +209,16 @@ class VectorEmitter {
     auto binary = [&](Inst instruction) { masm_.emit(instruction, result, first, vector(step.operands[1], type)); };
     switch (step.op) {
       case Op::kAdd:
-        return binary(Forms{{Inst::kIdVpaddd, Inst::kIdVpaddq, Inst::kIdVaddps, Inst::kIdVaddpd}}[type]);
+      case Op::kAnd:
+      case Op::kOr:
+      case Op::kXor:
+        return binary(combining(step.op, type));
       case Op::kSub:
         return binary(kSubtract[type]);
       case Op::kMul:
         return binary(Forms{{Inst::kIdVpmulld, Inst::kIdNone, Inst::kIdVmulps, Inst::kIdVmulpd}}[type]);
       case Op::kDiv:
         return binary(isWide(type) ? Inst::kIdVdivpd : Inst::kIdVdivps);
-      case Op::kAnd:
-        return binary(Inst::kIdVpand);
-      case Op::kOr:
-        return binary(Inst::kIdVpor);
-      case Op::kXor:
-        return binary(Inst::kIdVpxor);
       case Op::kShl:
       case Op::kShr:
       case Op::kUshr:
@@ -137,7 +237,7 @@ class VectorEmitter {
         masm_.emit(Inst::kIdVsqrtpd, result, first);
         return;
       case Op::kRound:
-        masm_.emit(Inst::kIdVroundpd, result, first, step.immediate);
+        masm_.emit(program_.usesMasks ? Inst::kIdVrndscalepd : Inst::kIdVroundpd, result, first, step.immediate);
         return;
       case Op::kMultiplyAdd:
         masm_.emit(Inst::kIdVmovaps, result, vector(step.operands[2], type));
@@ -155,14 +255,20 @@ class VectorEmitter {
     uint32_t bytes = size * program_.lanes;
     x86::Mem address = x86::ptr(kAddressRegisters[step.input], kIndex, std::countr_zero(size),
                                 static_cast<int32_t>(step.immediate), bytes);
+    Inst move = size == 8 ? Inst::kIdVmovupd : Inst::kIdVmovups;
     if (step.op == Op::kLoadElement) {
       Inst widening = size == 1                         ? Inst::kIdVpmovsxbd
                       : step.access == BasicType::kChar ? Inst::kIdVpmovzxwd
                                                         : Inst::kIdVpmovsxwd;
-      masm_.emit(size >= 4 ? Inst::kIdVmovups : widening, vector(step.result, step.type), address);
+      if (mask_) masked().z();
+      masm_.emit(size >= 4 ? move : widening, vector(step.result, step.type), address);
       return;
     }
     x86::Vec value = vector(step.operands[0], step.operandType);
+    if (program_.usesMasks) {
+      masked().emit(size == 1 ? Inst::kIdVpmovdb : size == 2 ? Inst::kIdVpmovdw : move, address, value);
+      return;
+    }
     if (size < 4) {
       // Packing saturates, so each lane is first brought into the signed range.
       x86::Vec packed = vector(kTemporary, Type::kInt);
@@ -180,7 +286,7 @@ class VectorEmitter {
       x86::Vec low = vector(kTemporary, step.type);
       masm_.emit(kShiftRight[step.type], low, value, (isWide(step.type) ? 64 : 32) - step.immediate);
       masm_.emit(kShiftLeft[step.type], result, value, step.immediate);
-      masm_.emit(Inst::kIdVpor, result, result, low);
+      masm_.emit(combining(Op::kOr, step.type), result, result, low);
     } else if (step.operands[1] < 0) {
       Inst shift = step.op == Op::kShl    ? kShiftLeft[step.type]
                    : step.op == Op::kUshr ? kShiftRight[step.type]
@@ -213,7 +319,9 @@ class VectorEmitter {
   }
 
   void emitConvert(const Step& step, const x86::Vec& result, const x86::Vec& value) {
-    if (step.operandType == Type::kLong) {
+    if (step.operandType == Type::kLong && program_.usesMasks) {
+      masm_.emit(Inst::kIdVpmovqd, result, value);
+    } else if (step.operandType == Type::kLong) {
       masm_.vpshufd(result.ymm(), value.ymm(), 0b1000);
       masm_.vpermq(result.ymm(), result.ymm(), 0b1000);
     } else if (step.operandType == Type::kInt) {
@@ -229,23 +337,31 @@ class VectorEmitter {
     x86::Vec right = vector(step.operands[1], type);
     bool negated = isNegation(step.cond);
     Cond cond = negated ? negate(step.cond) : step.cond;
+    asmjit::Operand mask = program_.usesMasks ? asmjit::Operand(x86::k1) : asmjit::Operand(result);
     if (isFloating(type)) {
       auto predicate = cond == Cond::kFloatEqual     ? x86::VCmpImm::kEQ_OQ
                        : cond == Cond::kFloatGreater ? x86::VCmpImm::kGT_OQ
                                                      : x86::VCmpImm::kGE_OQ;
-      masm_.emit(isWide(type) ? Inst::kIdVcmppd : Inst::kIdVcmpps, result, left, right, static_cast<int>(predicate));
+      masm_.emit(isWide(type) ? Inst::kIdVcmppd : Inst::kIdVcmpps, mask, left, right, static_cast<int>(predicate));
     } else if (cond == Cond::kEqual) {
-      masm_.emit(isWide(type) ? Inst::kIdVpcmpeqq : Inst::kIdVpcmpeqd, result, left, right);
+      masm_.emit(isWide(type) ? Inst::kIdVpcmpeqq : Inst::kIdVpcmpeqd, mask, left, right);
     } else {
-      masm_.emit(isWide(type) ? Inst::kIdVpcmpgtq : Inst::kIdVpcmpgtd, result, cond == Cond::kLess ? right : left,
+      masm_.emit(isWide(type) ? Inst::kIdVpcmpgtq : Inst::kIdVpcmpgtd, mask, cond == Cond::kLess ? right : left,
                  cond == Cond::kLess ? left : right);
     }
-    masm_.emit(Inst::kIdVblendvps, result, vector(step.operands[negated ? 2 : 3], type),
-               vector(step.operands[negated ? 3 : 2], type), result);
+    x86::Vec otherwise = vector(step.operands[negated ? 2 : 3], type);
+    x86::Vec ifSet = vector(step.operands[negated ? 3 : 2], type);
+    if (program_.usesMasks) {
+      masm_.k(x86::k1).emit(isWide(type) ? Inst::kIdVpblendmq : Inst::kIdVpblendmd, result, otherwise, ifSet);
+    } else {
+      masm_.emit(Inst::kIdVblendvps, result, otherwise, ifSet, mask);
+    }
   }
 
   MacroAssembler& masm_;
   const VectorProgram& program_;
+  /// Of the group that is being emitted, if it is not full.
+  std::optional<x86::KReg> mask_;
 };
 
 }  // namespace
