@@ -225,13 +225,13 @@ void MacroAssembler::unlockObject(Gpr object, Label slow) {
   cmp(lockStackEntry(-2), reg32(object));
   short_().je(pop);
 
-  // The exchange needs rax. It expects a thin lock, so it fails if a contender has inflated it.
-  x86::Mem markWord = objectField(object == Gpr::kRax ? kSecondScratchRegister : object, Object::kMarkOffset, 4);
+  // The exchange needs rax, and fails if a contender has marked the lock. It is not atomic; see thread/lock_bits.h.
+  x86::Mem lockByte = objectField(object == Gpr::kRax ? kSecondScratchRegister : object, Object::kMarkOffset, 1);
   mov(x86::r11, x86::rax);
-  mov(x86::eax, markWord);
-  and_(x86::eax, static_cast<int32_t>(~(mark::kInflated ^ mark::kThinLocked)));
-  lea(kScratch32, x86::ptr(x86::rax, -static_cast<int32_t>(mark::kThinLocked)));
-  lock().cmpxchg(markWord, kScratch32);
+  movzx(x86::eax, lockByte);
+  and_(x86::eax, static_cast<int32_t>(~(mark::kContended ^ mark::kLocked)));
+  lea(kScratch32, x86::ptr(x86::rax, -static_cast<int32_t>(mark::kLocked)));
+  cmpxchg(lockByte, x86::r10b);
   mov(x86::rax, x86::r11);
   jne(slow);
   bind(pop);

@@ -15,9 +15,9 @@ struct Class;
 namespace mark {
 inline constexpr uint32_t kLockMask = 0b11;
 inline constexpr uint32_t kUnlocked = 0b00;
-inline constexpr uint32_t kThinLocked = 0b01;  // On its owner's lock stack.
-inline constexpr uint32_t kInflated = 0b11;    // Has a Monitor. Bit 0 is set, so the fast path fails with one `bts`.
-inline constexpr uint32_t kForwarded = 0b10;   // During a young collection: the class half holds the new Ref.
+inline constexpr uint32_t kLocked = 0b01;
+inline constexpr uint32_t kContended = 0b11;  // Locked, and its release has to wake a thread.
+inline constexpr uint32_t kForwarded = 0b10;  // During a young collection: the class half holds the new Ref.
 inline constexpr uint32_t kSelfForwarded = 1 << 2;
 inline constexpr int kAgeShift = 3;
 inline constexpr uint32_t kAgeMask = 0xF << kAgeShift;

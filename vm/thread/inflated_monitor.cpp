@@ -1,8 +1,17 @@
 #include "vm/thread/inflated_monitor.h"
 
+#include "vm/thread/lock_bits.h"
 #include "vm/thread/stall_scope.h"
 
 namespace siphon {
+namespace {
+
+/// A release that overlaps the marking of a lock may wipe the mark out and wake no one; see lock_bits.h. So whoever
+/// marks it watches for a moment, and looks once more after this long.
+constexpr int64_t kRecheckNanos = 2'000'000;
+constexpr int kPausesOfWatching = 16;
+
+}  // namespace
 
 /// On the stack of a thread in wait(), which holds the monitor again before it returns.
 struct InflatedMonitor::Waiter {
@@ -33,79 +42,70 @@ InflatedMonitor::Waiter* InflatedMonitor::WaiterQueue::takeFirst() {
   return waiter;
 }
 
-void InflatedMonitor::setThinLocked(bool locked) {
-  lock_.store(locked ? kHeld : kFree, std::memory_order_relaxed);
-  owner_.store(locked ? kAnonymousOwner : 0, std::memory_order_relaxed);
+bool InflatedMonitor::isIdle() const {
+  return contenders_ == 0 && waiters_ == 0 && spilledOwner == 0 && lock_bits::of(object.get()) != mark::kContended;
 }
 
-void InflatedMonitor::claim(Thread& thread, uint32_t count) {
-  owner_.store(thread.id, std::memory_order_relaxed);
-  holdCount_ = count;
-  thread.inflatedMonitorsHeld++;
-}
-
-bool InflatedMonitor::tryLock() {
-  uint32_t expected = kFree;
-  return lock_.load(std::memory_order_relaxed) == kFree && lock_.compare_exchange_strong(expected, kHeld);
-}
-
-void InflatedMonitor::lock(Thread& thread) {
-  if (spinUntil([&] { return tryLock(); })) return;
-  users_++;
+void InflatedMonitor::acquire(Thread& thread) {
+  const StallScope stall(thread, ThreadStatus::kBlockedOnMonitor);
   thread.blockedOn = object;
-  {
-    StallScope stall(thread, ThreadStatus::kBlockedOnMonitor);
-    StateScope blocked(thread, ThreadState::kBlocked);
-    while (lock_.exchange(kHeldWithSleepers) != kFree) futexWait(lock_, kHeldWithSleepers);
-  }
+  contenders_++;
+  Deadline recheck;
+  do {
+    if (recheck.hasPassed()) recheck = {};
+    const uint32_t seen = releases_;
+    const uint32_t before = lock_bits::markContended(object.get());
+    if (before == mark::kUnlocked) break;
+    if (before == mark::kLocked) {
+      recheck = Deadline::afterNanos(kRecheckNanos);
+      for (int i = 0; i < kPausesOfWatching; i++) __builtin_ia32_pause();
+    }
+    const bool isMarked = lock_bits::of(object.get()) == mark::kContended;
+    const StateScope blocked(thread, ThreadState::kBlocked);
+    if (isMarked) futexWait(releases_, seen, recheck);
+  } while (!lock_bits::tryLockForAWhile(object.get()));
+  // A release clears the mark and wakes one thread, which sees to the others.
+  if (--contenders_ > 0) lock_bits::markContended(object.get());
   thread.blockedOn = {};
-  users_--;
 }
 
-void InflatedMonitor::enter(Thread& thread) {
-  if (owner() == thread.id) {
-    holdCount_++;
-  } else {
-    lock(thread);
-    claim(thread, 1);
-  }
-}
-
-void InflatedMonitor::exit(Thread& thread) {
-  if (--holdCount_ == 0) exitFully(thread);
-}
-
-void InflatedMonitor::exitFully(Thread& thread) {
+void InflatedMonitor::release() {
   // The waiter's thread is sure to exist only while the monitor is held.
   Waiter* next = notified_.takeFirst();
   FutexWord* sleeper = next != nullptr ? next->thread.wakeUp.giveQuietly() : nullptr;
-  thread.inflatedMonitorsHeld--;
-  owner_.store(0, std::memory_order_relaxed);
-  if (lock_.exchange(kFree) == kHeldWithSleepers) futexWake(&lock_, 1);
+  lock_bits::markOf(object.get()).fetch_and(~mark::kLockMask);
+  if (contenders_ > 0) {
+    releases_++;
+    futexWake(&releases_, 1);
+  }
   if (sleeper != nullptr) futexWake(sleeper);
 }
 
+/// The object stays on the thread's lock stack meanwhile.
 bool InflatedMonitor::wait(Thread& thread, Deadline deadline) {
   Waiter waiter{thread};
-  uint64_t holdCount = holdCount_;
-  users_++;
+  const uint64_t owner = spilledOwner.exchange(0);
+  const uint64_t holds = spilledHolds;
+  waiters_++;
   thread.waitingOn = object;
   waiting_.add(waiter);
   {
     StallScope stall(thread, deadline.nanos == Deadline::kNever ? ThreadStatus::kWaiting : ThreadStatus::kTimedWaiting);
-    exitFully(thread);
+    release();
     do {
       StateScope blocked(thread, ThreadState::kBlocked);
       if (!spinUntil([&] { return thread.wakeUp.take(); })) thread.wakeUp.await(deadline);
     } while (!waiter.wasNotified && !thread.isInterrupted() && !deadline.hasPassed());
   }
-  enter(thread);
-  holdCount_ = holdCount;
+  if (!lock_bits::tryLockForAWhile(object.get())) acquire(thread);
+  spilledOwner.store(owner, std::memory_order_relaxed);
+  spilledHolds = holds;
   if (waiter.queue != nullptr) waiter.queue->remove(waiter);
+  if (!notified_.isEmpty()) lock_bits::markContended(object.get());
   // A notifier may have marked the thread as blocked after it had woken.
   thread.setStatus(ThreadStatus::kRunnable);
   thread.blockedOn = thread.waitingOn = {};
-  users_--;
+  waiters_--;
   return waiter.wasNotified;
 }
 
@@ -117,6 +117,7 @@ void InflatedMonitor::notify(bool all) {
     notified_.add(*waiter);
     if (!all) break;
   }
+  if (!notified_.isEmpty()) lock_bits::markContended(object.get());
 }
 
 }  // namespace siphon

@@ -4,14 +4,14 @@
 
 #include "vm/thread/thread.h"
 
-// Java's monitors, in full: generated code handles only uncontended thin locks itself. These keep the thread's
+// Java's monitors, in full: generated code handles only uncontended locks itself. These keep the thread's
 // ThreadStatus up to date, and leave exceptions to their callers.
 namespace siphon {
 
 void monitorEnter(Thread& thread, Handle<> object);
 /// False if the thread does not own it. Never blocks or collects, so generated code may call it with no anchor.
 bool monitorExit(Thread& thread, Object* object);
-bool holdsLock(Thread& thread, Object* object);
+bool holdsLock(Thread& thread, const Object* object);
 
 enum class WaitResult : uint8_t { kDone, kInterrupted, kNotOwner };
 

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <vector>
 
+#include "vm/thread/lock_bits.h"
 #include "vm/thread/monitor.h"
 
 namespace siphon {
@@ -26,10 +27,10 @@ class Index {
     slot(i).store(&monitor, std::memory_order_release);
   }
 
-  InflatedMonitor& find(const Object* object) {
-    for (size_t i = *object->markAddress() >> mark::kHashShift;; i++) {
+  InflatedMonitor* find(const Object* object) {
+    for (size_t i = lock_bits::markOf(object).load() >> mark::kHashShift;; i++) {
       InflatedMonitor* monitor = slot(i).load(std::memory_order_acquire);
-      if (monitor->object.get() == object) return *monitor;
+      if (monitor == nullptr || monitor->object.get() == object) return monitor;
     }
   }
 
@@ -58,29 +59,25 @@ struct Monitors {
 // Never destroyed: daemon threads run on while the process exits.
 Monitors& monitors = *new Monitors;
 
-bool isInflated(uint32_t word) { return (word & mark::kLockMask) == mark::kInflated; }
-
 }  // namespace
 
-InflatedMonitor& MonitorTable::find(const Object* object) { return monitors.index.load()->find(object); }
+InflatedMonitor* MonitorTable::find(const Object* object) {
+  Index* index = monitors.index.load();
+  return index != nullptr ? index->find(object) : nullptr;
+}
 
 InflatedMonitor& MonitorTable::inflate(Thread& thread, Object* object) {
-  std::atomic_ref markWord(*object->markAddress());
-  if (isInflated(markWord)) return find(object);
+  if (InflatedMonitor* found = find(object)) return *found;
   auto hash = static_cast<uint32_t>(identityHash(thread, object));
 
   std::lock_guard lock(monitors.mutex);
-  uint32_t word = markWord;
-  if (isInflated(word)) return find(object);
+  if (InflatedMonitor* found = find(object)) return *found;
   InflatedMonitor& monitor = *monitors.all.emplace_back(std::make_unique<InflatedMonitor>(object, hash));
   if (monitors.ownedIndex != nullptr && monitors.ownedIndex->hasRoomFor(monitors.all.size())) {
     monitors.ownedIndex->add(monitor);
   } else {
     monitors.rebuildIndex(false);
   }
-  do {
-    monitor.setThinLocked((word & mark::kLockMask) == mark::kThinLocked);
-  } while (!markWord.compare_exchange_weak(word, word | mark::kInflated));
   return monitor;
 }
 
@@ -90,11 +87,7 @@ void MonitorTable::forEach(FunctionRef<void(InflatedMonitor&)> action) {
 }
 
 void MonitorTable::deflateIdle() {
-  size_t freed = std::erase_if(monitors.all, [](const auto& monitor) {
-    if (!monitor->isIdle()) return false;
-    *monitor->object.get()->markAddress() &= ~mark::kLockMask;
-    return true;
-  });
+  size_t freed = std::erase_if(monitors.all, [](const auto& monitor) { return monitor->isIdle(); });
   if (freed > 0) monitors.rebuildIndex(true);
 }
 

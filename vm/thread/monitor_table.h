@@ -4,12 +4,12 @@
 
 namespace siphon {
 
-/// The monitors of all objects whose lock bits are mark::kInflated, found by identity hash. Monitors go away only in
+/// The monitors of the objects that have needed one, found by identity hash. Monitors go away only in
 /// collections, so a pointer to one is good for as long as a raw pointer to an object.
 class MonitorTable {
  public:
-  /// Of an object that has been seen to be inflated. Takes no lock.
-  static InflatedMonitor& find(const Object* object);
+  /// Null if the object has none. Takes no lock.
+  static InflatedMonitor* find(const Object* object);
   /// The object's monitor, made now if it has none. Never blocks or collects.
   static InflatedMonitor& inflate(Thread& thread, Object* object);
   /// `action` must not inflate.

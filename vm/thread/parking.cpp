@@ -15,7 +15,7 @@ void park(Thread& thread, bool absolute, int64_t time) {
   if (!spinUntil([&] { return thread.parkPermit.take(); })) thread.parkPermit.await(deadline);
 }
 
-FutexWord* permitToRun(Thread& target) { return target.parkPermit.giveQuietly(); }
+void unpark(Thread& target) { target.parkPermit.give(); }
 
 bool sleepMillis(Thread& thread, int64_t millis) {
   if (thread.takeInterrupt()) return false;

@@ -4,7 +4,9 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <mutex>
 #include <utility>
+#include <vector>
 
 #include "vm/base/assert.h"
 #include "vm/object/known.h"
@@ -15,6 +17,30 @@ namespace siphon {
 namespace {
 
 constinit std::atomic<uint64_t> nextThreadId = 1;
+
+/// The memory of a Thread is only ever used for another, so that a permit can be given without keeping the thread from
+/// ending. At worst the next one gets it, and a park may return for no reason.
+class ThreadMemory {
+ public:
+  void* take() {
+    const std::lock_guard lock(mutex_);
+    if (spare_.empty()) return operator new(sizeof(Thread));
+    void* memory = spare_.back();
+    spare_.pop_back();
+    return memory;
+  }
+  void giveBack(void* memory) {
+    const std::lock_guard lock(mutex_);
+    spare_.push_back(memory);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<void*> spare_;
+};
+
+// Never destroyed: daemon threads run on while the process exits.
+ThreadMemory& threadMemory = *new ThreadMemory;
 
 void findStack(Thread& thread) {
   pthread_attr_t attributes;
@@ -35,7 +61,7 @@ std::atomic_ref<bool> interruptFlag(const Object* javaThread) {
 
 Thread& Thread::attach() {
   SIPHON_ASSERT(current_ == nullptr);
-  auto* thread = new Thread();
+  auto* thread = new (threadMemory.take()) Thread();
   thread->id = nextThreadId++;
   thread->osThreadId = gettid();
   // Odd, so never zero; the factor spreads neighbouring ids apart.
@@ -58,7 +84,8 @@ void Thread::detach() {
   releaseAllMonitors(*this);
   removeFromThreadList(*this);
   current_ = nullptr;
-  delete this;
+  this->~Thread();
+  threadMemory.giveBack(this);
 }
 
 void Thread::setRealStackLimit(uintptr_t limit) {

@@ -41,7 +41,7 @@ struct AllocationBuffer {
   uint32_t end = 0;
 };
 
-/// The objects that a thread has thin-locked, innermost last. A recursive lock repeats the top entry.
+/// The objects that a thread has locked, innermost last. A recursive lock repeats the top entry.
 struct LockStack {
   static constexpr int kCapacity = 14;
 
@@ -172,7 +172,7 @@ class Thread {
   WakeSignal parkPermit;
   /// Ends a wait or a sleep.
   WakeSignal wakeUp;
-  uint32_t inflatedMonitorsHeld = 0;
+  uint32_t spilledLocks = 0;
   uint32_t hashSeed = 0;
 
   // The heap's.

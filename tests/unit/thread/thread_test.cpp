@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "vm/thread/lock_bits.h"
 #include "vm/thread/monitor.h"
 #include "vm/thread/monitor_table.h"
 #include "vm/thread/parking.h"
@@ -13,10 +14,6 @@
 
 namespace siphon {
 namespace {
-
-void unpark(Thread& target) {
-  if (FutexWord* sleeper = permitToRun(target)) futexWake(sleeper);
-}
 
 class Threads : public testing::Test {
  protected:
@@ -111,7 +108,7 @@ TEST_F(Threads, LocksNestInAnyOrderWithoutInflating) {
   const Handle<> second = newObject();
   for (const Handle<> object : {first, second, first}) monitorEnter(thread_, object);
   const int32_t hash = identityHash(thread_, first.get());
-  EXPECT_EQ(lockBits(first), mark::kThinLocked);
+  EXPECT_EQ(lockBits(first), mark::kLocked);
   for (const Handle<> object : {first, first, second}) EXPECT_TRUE(monitorExit(thread_, object.get()));
   EXPECT_FALSE(monitorExit(thread_, first.get()));
   EXPECT_EQ(lockBits(first), mark::kUnlocked);
@@ -122,7 +119,7 @@ TEST_F(Threads, AFullLockStackInflatesAndIdleMonitorsDeflate) {
   std::vector<Handle<>> objects(200);
   for (Handle<>& object : objects) monitorEnter(thread_, object = newObject());
   MonitorTable::deflateIdle();
-  EXPECT_EQ(lockBits(objects.front()), mark::kInflated);
+  EXPECT_NE(MonitorTable::find(objects.front().get()), nullptr);
   for (const Handle<> object : objects) {
     EXPECT_EQ(monitorOwner(object.get()), &thread_);
     EXPECT_TRUE(monitorExit(thread_, object.get()));
@@ -130,6 +127,7 @@ TEST_F(Threads, AFullLockStackInflatesAndIdleMonitorsDeflate) {
   }
   MonitorTable::deflateIdle();
   EXPECT_EQ(lockBits(objects.front()), mark::kUnlocked);
+  EXPECT_EQ(MonitorTable::find(objects.front().get()), nullptr);
 }
 
 TEST_F(Threads, MonitorsExcludeAcrossInflationAndDeflation) {
@@ -169,6 +167,44 @@ TEST_F(Threads, WaitersTakeTurnsAndKeepTheirHoldCounts) {
   });
   EXPECT_EQ(turn, 300);
   EXPECT_EQ(monitorWait(thread_, lock, 1), WaitResult::kNotOwner);
+}
+
+TEST_F(Threads, AnObjectThatHasAMonitorIsLockedInItsHeader) {
+  const Handle<> lock = newObject();
+  monitorEnter(thread_, lock);
+  EXPECT_EQ(monitorWait(thread_, lock, 1), WaitResult::kDone);
+  EXPECT_NE(MonitorTable::find(lock.get()), nullptr);
+  EXPECT_EQ(lockBits(lock), mark::kLocked);
+  EXPECT_TRUE(monitorExit(thread_, lock.get()));
+  EXPECT_EQ(lockBits(lock), mark::kUnlocked);
+}
+
+TEST_F(Threads, AContenderWakesThoughItsMarkIsWipedOut) {
+  const Handle<> lock = newObject();
+  bool wasInTime = false;
+  for (int tries = 0; tries < 100 && !wasInTime; tries++) {
+    *lock->markAddress() |= mark::kLocked;
+    std::atomic<bool> hasEntered = false;
+    runOthers(
+        1,
+        [&](Thread& self) {
+          monitorEnter(self, lock);
+          hasEntered = true;
+        },
+        [&] {
+          while (lockBits(lock) != mark::kContended) std::this_thread::yield();
+          // As the release in generated code may.
+          lock_bits::change(lock.get(), mark::kContended, mark::kUnlocked);
+          const Deadline patience = Deadline::afterMillis(100);
+          while (!hasEntered && !patience.hasPassed()) std::this_thread::yield();
+          wasInTime = hasEntered;
+          // On a busy machine the mark may have stood for longer than it ever can in earnest. Then try again.
+          monitorEnter(thread_, lock);
+          lock_bits::markContended(lock.get());
+          monitorExit(thread_, lock.get());
+        });
+  }
+  EXPECT_TRUE(wasInTime);
 }
 
 TEST_F(Threads, APermitEndsOnePark) {

@@ -233,10 +233,7 @@ Result<void> parkCurrent(Thread& thread, Self /*self*/, bool absolute, int64_t t
 }
 
 void unparkThread(Thread& /*thread*/, Self /*self*/, Object* javaThread) {
-  // The woken thread may take this processor at once, so the thread list must not be locked by then.
-  FutexWord* sleeper = nullptr;
-  if (javaThread != nullptr) withLiveThread(javaThread, [&](Thread& target) { sleeper = permitToRun(target); });
-  if (sleeper != nullptr) futexWake(sleeper);
+  if (Thread* target = javaThread != nullptr ? threadOf(javaThread) : nullptr) unpark(*target);
 }
 
 int32_t getLoadAverage(Thread& /*thread*/, Self /*self*/, Array* averages, int32_t count) {
