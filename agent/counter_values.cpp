@@ -46,8 +46,8 @@ constexpr std::pair<Counter, Statistics::Counter Statistics::*> kStatistics[] = 
 /// By PromotionRule, and by FullReason.
 constexpr Counter kPromoted[] = {kPromotedByAge, kPromotedByDynamicAge, kPromotedByOverflow, kPretenured,
                                  kPromotedByFullGc};
-constexpr Counter kFullFor[] = {kFullForOld,       kFullForGuarantee, kFullForFailure,
-                                kFullForMetaspace, kFullForSystemGc,  kFullForTool};
+constexpr Counter kFullFor[] = {kFullForOld,      kFullForGuarantee, kFullForFailure, kFullForMetaspace,
+                                kFullForSystemGc, kFullForTool,      kFullForIdle};
 static_assert(std::size(kPromoted) == static_cast<size_t>(PromotionRule::kCount));
 static_assert(std::size(kFullFor) == static_cast<size_t>(FullReason::kCount));
 

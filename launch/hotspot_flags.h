@@ -143,7 +143,7 @@ inline constexpr std::string_view kIdleNumbers =
     "MaxGCMinorPauseMillis MaxGCPauseMillis MaxMetaspaceExpansion MaxMetaspaceFreeRatio MinHeapDeltaBytes MinHeapSize "
     "MinMetaspaceExpansion MinMetaspaceFreeRatio MinSurvivorRatio MinTLABSize NUMAChunkResizeWeight "
     "NUMAInterleaveGranularity NUMAPageScanRate NUMASpaceResizeRate NewSizeThreadIncrease ObjectAlignmentInBytes "
-    "OldPLABSize PLABWeight ParGCArrayScanChunk ParallelGCBufferWastePct ParallelGCThreads "
+    "OldPLABSize PLABWeight ParGCArrayScanChunk ParallelGCBufferWastePct "
     "ParallelOldDeadWoodLimiterMean ParallelOldDeadWoodLimiterStdDev PausePadding PreTouchParallelChunkSize "
     "PrefetchCopyIntervalInBytes PrefetchFieldsAhead PrefetchScanIntervalInBytes ProcessDistributionStride "
     "PromotedPadding QueuedAllocationWarningCount RefDiscoveryPolicy ShenandoahGuaranteedGCInterval "

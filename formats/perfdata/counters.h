@@ -69,6 +69,7 @@
   X(FullForMetaspace,       "siphon.gc.full.metaspace",            kEvents,  kMonotonic) \
   X(FullForSystemGc,        "siphon.gc.full.systemGc",             kEvents,  kMonotonic) \
   X(FullForTool,            "siphon.gc.full.tool",                 kEvents,  kMonotonic) \
+  X(FullForIdle,            "siphon.gc.full.idle",                 kEvents,  kMonotonic) \
   X(LoadedClasses,          "java.cls.loadedClasses",              kEvents,  kMonotonic) \
   X(UnloadedClasses,        "java.cls.unloadedClasses",            kEvents,  kMonotonic) \
   X(SharedLoadedClasses,    "java.cls.sharedLoadedClasses",        kEvents,  kMonotonic) \

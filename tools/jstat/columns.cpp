@@ -64,6 +64,7 @@ const Column kFFAIL{"FFAIL", "fullGcForPromotionFailure", kCount, 5, {kFullForFa
 const Column kFMETA{"FMETA", "fullGcForMetaspace", kCount, 5, {kFullForMetaspace}};
 const Column kFSYS{"FSYS", "fullGcForSystemGc", kCount, 5, {kFullForSystemGc}};
 const Column kFTOOL{"FTOOL", "fullGcForTool", kCount, 5, {kFullForTool}};
+const Column kFIDLE{"FIDLE", "fullGcForIdle", kCount, 5, {kFullForIdle}};
 
 const Column kLoaded{"Loaded", "loadedClasses", kCount, 5, {kLoadedClasses, kSharedLoadedClasses}};
 const Column kLoadedSize{"Bytes", "loadedSize", kSize, 7, {kLoadedBytes, kSharedLoadedBytes}};
@@ -120,7 +121,7 @@ const std::vector<Report>& reports() {
         {&kCGCT, 0}, {&kGCT, 8}}},
       {"-gcpromotion", "KB promoted by each rule, and full collections for each reason (Siphon only)",
        {{&kAGE, 11}, {&kDYNAGE, 11}, {&kOVERFLOW, 11}, {&kPRETENURED, 11}, {&kBYFULL, 11}, {&kYGC, 6}, {&kFGC, 5},
-        {&kFOLD, 5}, {&kFGUAR, 5}, {&kFFAIL, 5}, {&kFMETA, 5}, {&kFSYS, 5}, {&kFTOOL, 5}}, false},
+        {&kFOLD, 5}, {&kFGUAR, 5}, {&kFFAIL, 5}, {&kFMETA, 5}, {&kFSYS, 5}, {&kFTOOL, 5}, {&kFIDLE, 5}}, false},
       {"-gcutil", "Use of each space in percent of its capacity, and collections",
        {{&kS0, 6}, {&kS1, 6}, {&kE, 6}, {&kO, 6}, {&kM, 6}, {&kCCS, 6}, {&kYGC, 6}, {&kYGCT, 8}, {&kFGC, 5},
         {&kFGCT, 8}, {&kCGC, 0}, {&kCGCT, 0}, {&kGCT, 8}}},

@@ -29,9 +29,12 @@
   X(Bool, UseGCOverheadLimit, true, 0, 1, "Throw OutOfMemoryError after five futile full collections in a row")        \
   X(Int, GCTimeLimit, 98, 0, 100, "A futile collection takes at least this share of the time")                         \
   X(Int, GCHeapFreeLimit, 2, 0, 100, "A futile collection leaves less than this share of the heap free")               \
+  X(Int, IdleMemoryDelay, 5000, 0, 1 << 30, "Quiet milliseconds after which free memory is given back; 0 is never")    \
+  X(Int, ParallelGCThreads, 0, 0, 1024, "The most threads that share a collection; 0 goes by the processors")          \
   X(Bool, PrintGC, false, 0, 1, "Log as -Xlog:gc does")                                                                \
   X(Bool, PrintGCDetails, false, 0, 1, "Log as -Xlog:gc* does, to the file of -Xloggc if there is one")                \
   X(Int, CollectEvery, 0, 0, kNoLimit, "Stress: collect at every Nth allocation")                                      \
+  X(Bool, StressGCThreads, false, 0, 1, "Stress: share even the smallest collection among ParallelGCThreads")          \
   X(Bool, VerifyHeap, false, 0, 1, "Check every reference before and after each collection")                           \
                                                                                                                        \
   /* Classes */                                                                                                        \

@@ -20,6 +20,8 @@ FullReason reasonFor(GcCause cause) {
       return FullReason::kMetaspace;
     case GcCause::kSystemGc:
       return FullReason::kSystemGc;
+    case GcCause::kIdle:
+      return FullReason::kIdle;
     default:
       return FullReason::kTool;
   }
@@ -127,6 +129,7 @@ void Collector::runFull(GcCause cause, FullReason reason, bool thorough) {
     overheadLimit_.forgive();
   }
   isCrowded_ = generations.youngUsed() != 0;
+  if (cause == GcCause::kIdle) sizes_.minimizeYoung();
   if (isCrowded_) sizes_.maximizeYoung();
   end(true);
 }

@@ -15,8 +15,8 @@ namespace siphon::gc_log {
 namespace {
 
 constexpr std::string_view kRuleNames[] = {"age", "dynamic age", "overflow", "pretenured", "full collection"};
-constexpr std::string_view kReasonNames[] = {"old full",  "guarantee",   "promotion failure",
-                                             "Metaspace", "System.gc()", "tool"};
+constexpr std::string_view kReasonNames[] = {"old full", "guarantee", "promotion failure", "Metaspace", "System.gc()",
+                                             "tool",     "idle"};
 static_assert(std::size(kRuleNames) == static_cast<size_t>(PromotionRule::kCount));
 static_assert(std::size(kReasonNames) == static_cast<size_t>(FullReason::kCount));
 

@@ -125,6 +125,8 @@ std::string_view gcCauseName(GcCause cause) {
       return "Heap Dump Initiated GC";
     case GcCause::kDiagnosticCommand:
       return "Diagnostic Command";
+    case GcCause::kIdle:
+      return "Idle";
     case GcCause::kStress:
       return "CollectEvery";
   }

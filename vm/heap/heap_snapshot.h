@@ -14,6 +14,7 @@ enum class GcCause : uint8_t {
   kHeapInspection,
   kHeapDump,
   kDiagnosticCommand,
+  kIdle,
   kStress,  // -XX:CollectEvery
 };
 
@@ -21,7 +22,16 @@ enum class GcCause : uint8_t {
 enum class PromotionRule : uint8_t { kAge, kDynamicAge, kOverflow, kPretenured, kFullCollection, kCount };
 
 /// Why a collection was a full one. GcCause::kAllocationFailure stands for any of the first three.
-enum class FullReason : uint8_t { kOldFull, kGuarantee, kPromotionFailure, kMetaspace, kSystemGc, kTool, kCount };
+enum class FullReason : uint8_t {
+  kOldFull,
+  kGuarantee,
+  kPromotionFailure,
+  kMetaspace,
+  kSystemGc,
+  kTool,
+  kIdle,
+  kCount
+};
 
 /// kSurvivor is the survivor space that holds objects.
 enum class MemoryPool : uint8_t { kEden, kSurvivor, kOld, kMetaspace, kClassSpace, kCount };

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "vm/heap/heap.h"
+#include "vm/heap/idle_memory.h"
 #include "vm/heap/object_scan.h"
 
 namespace siphon {
@@ -94,10 +95,12 @@ bool PendingReferences::any() { return !pendingList.isNull(); }
 Object* PendingReferences::takeAll() { return std::exchange(pendingList, {}).get(); }
 
 void PendingReferences::waitForAny(Thread& thread) {
-  while (!any()) {
-    uint32_t seen = announcements;
+  for (;;) {
+    const Deadline deadline = releaseMemoryIfIdle(thread);
+    if (any()) return;
+    const uint32_t seen = announcements;
     StateScope blocked(thread, ThreadState::kBlocked);
-    futexWait(announcements, seen);
+    futexWait(announcements, seen, deadline);
   }
 }
 

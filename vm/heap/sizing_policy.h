@@ -39,6 +39,7 @@ class SizingPolicy {
   YoungLayout largestYoung() const { return divide(settings_.MaxNewSize); }
   size_t old() const { return old_; }
   size_t largestOld() const { return settings_.MaxHeapSize - settings_.MaxNewSize; }
+  void minimizeYoung() { young_ = settings_.NewSize; }
 
   /// `survived` is what it copied, and `retained` what the whole heap holds afterwards.
   void youngCollected(Pause pause, size_t survived, size_t retained);

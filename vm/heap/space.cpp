@@ -4,6 +4,11 @@
 #include <utility>
 
 namespace siphon {
+namespace {
+
+constexpr size_t kPageWords = toWords(kPageSize);
+
+}  // namespace
 
 void Space::place(WordAddress begin, size_t capacity, size_t maxCapacity) {
   top_ = touchedEnd_ = begin_ = begin;
@@ -28,9 +33,12 @@ void Space::poisonVacated() {
 }
 
 void Space::resize(size_t capacity) {
-  constexpr size_t kPageWords = toWords(kPageSize);
   end_ = std::max(begin_ + toWords(capacity), alignUp(top(), kPageWords));
-  if (WordAddress kept = end_ + kPageWords; touchedEnd_ > kept) {
+  discardFrom(end_);
+}
+
+void Space::discardFrom(WordAddress address) {
+  if (WordAddress kept = alignUp(address, kPageWords) + kPageWords; touchedEnd_ > kept) {
     discardPages(regionOf(kept, alignUp(touchedEnd_, kPageWords)));
     touchedEnd_ = kept;
   }

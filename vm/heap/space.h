@@ -43,6 +43,8 @@ class Space {
   size_t capacity() const { return toBytes(std::max(end_, top()) - begin_); }
   size_t initialCapacity() const { return initialCapacity_; }
   size_t maxCapacity() const { return toBytes(limit_ - begin_); }
+  /// What releaseSparePages() would give back.
+  size_t spareBytes() const { return toBytes(touchedEnd_ - std::min(neededEnd(), touchedEnd_)); }
 
   /// Takes `words` below `bound`, for any thread; 0 if they are not there.
   WordAddress claim(size_t words, WordAddress bound) {
@@ -59,10 +61,15 @@ class Space {
   void setTop(WordAddress top);
   /// Gives the pages beyond the new capacity back to the system.
   void resize(size_t capacity);
+  /// Gives back the pages that hold no object, but for those of the initial capacity. The capacity stays.
+  void releaseSparePages() { discardFrom(neededEnd()); }
   /// Fills the words that the last setTop() gave up with a value that is neither a class nor an object.
   void poisonVacated();
 
  private:
+  WordAddress neededEnd() const { return std::max(top(), begin_ + toWords(initialCapacity_)); }
+  void discardFrom(WordAddress address);
+
   WordAddress begin_ = 0;
   std::atomic<WordAddress> top_ = 0;
   WordAddress end_ = 0;

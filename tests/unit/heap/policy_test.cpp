@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "vm/base/clock.h"
+#include "vm/heap/idle_policy.h"
 #include "vm/heap/overhead_limit.h"
 #include "vm/heap/promotion_policy.h"
 #include "vm/heap/sizing_policy.h"
@@ -149,6 +150,41 @@ TEST(Overhead, FiveFutileCollectionsInARowExceedTheLimit) {
   collect(1, 98, 19);
   EXPECT_TRUE(limit.isExceeded());
 }
+
+class Idleness : public testing::Test {
+ protected:
+  /// Returns the number of the period in which the step is first taken, or 0.
+  int periodsUntil(IdleStep step, size_t used, int processorPercent = 1, int collectionsPerPeriod = 0) {
+    for (int period = 1; period <= 1000; period++) {
+      now_ = {now_.nanos + 100, now_.processorNanos + processorPercent, now_.collections + collectionsPerPeriod, used};
+      if (policy_.next(now_) == step) return period;
+    }
+    return 0;
+  }
+
+  Flags settings_ = heapOf(30 * kMB, 16 * kGB);
+  ActivitySample now_{};
+  IdlePolicy policy_{settings_, now_};
+};
+
+TEST_F(Idleness, ABusyProgramIsLeftAlone) {
+  for (const IdleStep step : {IdleStep::kReleaseFreePages, IdleStep::kCollect}) {
+    EXPECT_EQ(periodsUntil(step, kGB, 6), 0);
+    EXPECT_EQ(periodsUntil(step, kGB, 1, 2), 0);
+  }
+  EXPECT_EQ(periodsUntil(IdleStep::kReleaseFreePages, kGB), 1);
+  EXPECT_EQ(periodsUntil(IdleStep::kReleaseFreePages, kGB), 0);
+}
+
+TEST_F(Idleness, OnlyGrowthEarnsACollection) {
+  EXPECT_EQ(periodsUntil(IdleStep::kCollect, kGB), 12);
+  policy_.collected(now_);
+  EXPECT_EQ(periodsUntil(IdleStep::kCollect, kGB + 200 * kMB), 0);
+  EXPECT_EQ(periodsUntil(IdleStep::kCollect, 90 * kMB), 0);
+  EXPECT_EQ(periodsUntil(IdleStep::kCollect, 200 * kMB), 1);
+}
+
+TEST_F(Idleness, ALargeHeapWaitsLonger) { EXPECT_EQ(periodsUntil(IdleStep::kCollect, 10 * kGB), 80); }
 
 }  // namespace
 }  // namespace siphon
