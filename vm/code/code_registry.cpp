@@ -1,7 +1,9 @@
 #include "vm/code/code_registry.h"
 
+#include <algorithm>
 #include <mutex>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "vm/base/statistics.h"
@@ -18,6 +20,9 @@ struct Registry {
   std::mutex mutex;
   std::vector<CompiledMethod*> all;
   std::vector<CompiledMethod*> withYoungObjects;
+  /// With these two, a young collection need not look at all code.
+  std::vector<CompiledMethod*> retired;
+  std::vector<CompiledMethod*> seenOnStack;
   CodeByKey dependents;
   CodeByKey osrCodeOfMethod;
 };
@@ -38,6 +43,7 @@ void erase(CodeByKey& table, uintptr_t key, const CompiledMethod* code) {
 bool retireLocked(CompiledMethod& code) {
   if (code.state != State::kActive) return false;
   code.state = State::kRetired;
+  registry().retired.push_back(&code);
   if (code.osrBci != CompiledMethod::kNotOsr) {
     erase(registry().osrCodeOfMethod, keyOf(code.method), &code);
   } else {
@@ -45,6 +51,11 @@ bool retireLocked(CompiledMethod& code) {
     code.method->entry = stubs.interpreterEntry;
   }
   return true;
+}
+
+void forgetStacks() {
+  for (CompiledMethod* code : registry().seenOnStack) code->seenOnStack = false;
+  registry().seenOnStack.clear();
 }
 
 void freeUnless(FunctionRef<bool(const CompiledMethod&)> isNeeded) {
@@ -59,7 +70,8 @@ void freeUnless(FunctionRef<bool(const CompiledMethod&)> isNeeded) {
   auto isUnneeded = [](const CompiledMethod* code) { return !code->seenOnStack && code->state != State::kActive; };
   std::erase_if(tables.all, isUnneeded);
   std::erase_if(tables.withYoungObjects, isUnneeded);
-  for (CompiledMethod* code : tables.all) code->seenOnStack = false;
+  std::erase_if(tables.retired, isUnneeded);
+  forgetStacks();
   for (CompiledMethod* code : unneeded) {
     for (uintptr_t key : code->dependencies()) erase(tables.dependents, key, code);
     CodeCache::free(code);
@@ -138,7 +150,12 @@ void CodeRegistry::freeDeadCode(FunctionRef<bool(const Object*)> isAlive) {
   });
 }
 
+void CodeRegistry::noteOnStack(CompiledMethod& code) {
+  if (!std::exchange(code.seenOnStack, true)) registry().seenOnStack.push_back(&code);
+}
+
 void CodeRegistry::freeRetiredCode() {
+  if (std::ranges::all_of(registry().retired, &CompiledMethod::seenOnStack)) return forgetStacks();
   freeUnless([](const CompiledMethod& code) { return code.state == State::kActive; });
 }
 

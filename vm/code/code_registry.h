@@ -29,6 +29,8 @@ class CodeRegistry {
 
   /// Visits the object slots of the code that may have young ones. `visit` returns whether the object is still young.
   static void visitYoungObjects(FunctionRef<bool(Ref*)> visit);
+  /// Sets seenOnStack, until one of the next two.
+  static void noteOnStack(CompiledMethod& code);
   /// After a full collection has marked: frees the code that is not seenOnStack and is retired or has a dead object.
   static void freeDeadCode(FunctionRef<bool(const Object*)> isAlive);
   /// After a young collection has walked all stacks: frees retired code that is not seenOnStack.

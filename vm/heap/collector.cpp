@@ -2,6 +2,8 @@
 
 #include "vm/base/statistics.h"
 #include "vm/heap/compactor.h"
+#include "vm/heap/gc_log.h"
+#include "vm/heap/gc_threads.h"
 #include "vm/heap/heap_history.h"
 #include "vm/heap/heap_verifier.h"
 #include "vm/heap/reference_processor.h"
@@ -48,10 +50,12 @@ int64_t Collector::begin(GcCause cause, bool full) {
   forEachThread([](Thread& thread) { Heap::retireBuffer(thread); });
   MonitorTable::deflateIdle();
   if (flags.VerifyHeap && !hasPromotionFailed_) verifyHeap("before a collection");
+  gc_threads::beginCollection(full);
   return monotonicNanos();
 }
 
 void Collector::end(bool full) {
+  gc_log::threadsUsed(gc_threads::endCollection(), full);
   generations.resize(sizes_);
   if (flags.VerifyHeap && !hasPromotionFailed_)
     verifyHeap(full ? "after a full collection" : "after a young collection");

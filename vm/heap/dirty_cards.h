@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <vector>
 
@@ -9,13 +10,25 @@ namespace siphon {
 
 /// The words under adjacent dirty cards.
 struct CardRun {
-  static constexpr size_t kMaxWords = 64 * kCardWords;
-
   uint32_t begin;
   uint32_t end;
 };
 
-/// Cleans the cards of a space up to its top, and returns those that were dirty, in the order of their addresses.
-std::vector<CardRun> takeDirtyCards(const Space& space);
+/// Deals out the dirty cards of a space, up to the top that it has now, among the threads of a collection.
+class DirtyCards {
+ public:
+  explicit DirtyCards(const Space& space);
+
+  /// Replaces `runs` by the next few, and cleans their cards. Returns whether there may be more.
+  bool takeSome(std::vector<CardRun>& runs);
+
+ private:
+  std::atomic<WordAddress> next_;
+  /// Of the stripes.
+  const WordAddress end_;
+  const size_t stripeWords_;
+  /// Objects are promoted to the cards next to these, and dirty them. So they are cleaned before that begins.
+  std::vector<CardRun> atTop_;
+};
 
 }  // namespace siphon

@@ -159,6 +159,12 @@ void agesCounted(const AgeTable& ages, const HeapSnapshot& heap) {
   }
 }
 
+void threadsUsed(int count, bool full) {
+  if (!isLogging(LogTag::kGcTask)) return;
+  log(LogTag::kGcTask, "GC({}) Using {} workers of {} for {}", numberOfNext(takeHeapSnapshot()), count,
+      flags.ParallelGCThreads, full ? "full compaction" : "evacuation");
+}
+
 void collectionEnded(const CollectionRecord& record, bool full) {
   const auto& [before, after] = record;
   const uint64_t number = numberOfNext(before);

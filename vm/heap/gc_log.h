@@ -13,6 +13,7 @@ void heapCreated();
 /// These three are called inside the pause. In `heap` the collection has not been counted yet.
 void collectionStarted(const HeapSnapshot& heap, GcCause cause, bool full);
 void agesCounted(const AgeTable& ages, const HeapSnapshot& heap);
+void threadsUsed(int count, bool full);
 void collectionEnded(const CollectionRecord& record, bool full);
 void vmExiting();
 

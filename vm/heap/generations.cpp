@@ -24,7 +24,6 @@ bool Generations::reserve(const SizingPolicy& sizes) {
   if (region.empty()) return false;
   barrier::cardTable = reserveRegion(addressOf(region.end) >> kCardWordShift, kCardTablePlacement).begin;
   if (barrier::cardTable == nullptr) return false;
-  objectStarts = ObjectStarts(static_cast<Ref*>(reserveTable(kCardWords, sizeof(Ref))));
 
   uint8_t* next = region.begin;
   auto place = [&](Space& space, size_t capacity, size_t maxCapacity) {
@@ -36,6 +35,7 @@ bool Generations::reserve(const SizingPolicy& sizes) {
   place(survivors[0], young.survivor, largest.survivor);
   place(eden, young.eden, largest.eden);
   place(survivors[1], young.survivor, largest.survivor);
+  objectStarts = ObjectStarts(static_cast<Ref*>(reserveTable(kCardWords, sizeof(Ref))));
   return true;
 }
 
@@ -48,6 +48,10 @@ void Generations::resize(const SizingPolicy& sizes) {
 void* Generations::reserveTable(size_t words, size_t entryBytes) const {
   Region table = reserveRegion(addressOf(region.end) / words * entryBytes + kPageSize);
   if (table.empty()) fatalError("no addresses are left for the collector's tables");
+  // The entries of a large old generation are looked up at random, and would miss the TLB.
+  auto entryOf = [&](WordAddress address) { return table.begin + alignDown(address / words * entryBytes, kPageSize); };
+  const Region hugePart{entryOf(old.begin()) + kHugePageSize / 2, entryOf(old.limit())};
+  if (hugePart.begin < hugePart.end) useHugePages(hugePart);
   return table.begin;
 }
 

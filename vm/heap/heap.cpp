@@ -10,6 +10,7 @@
 #include "vm/heap/collector.h"
 #include "vm/heap/critical_sections.h"
 #include "vm/heap/gc_log.h"
+#include "vm/heap/gc_threads.h"
 #include "vm/heap/heap_history.h"
 #include "vm/heap/object_scan.h"
 #include "vm/heap/reference_processor.h"
@@ -133,6 +134,7 @@ WordAddress claimOrCollect(Thread& thread, size_t words) {
 std::string Heap::initialize(HeapClient& client) {
   if (std::string error = settleHeapFlags(flags, std::min(physicalMemory(), addressSpaceLimit())); !error.empty())
     return error;
+  if (flags.ParallelGCThreads == 0) flags.ParallelGCThreads = gc_threads::defaultCount(activeProcessorCount());
   collector = new Collector(client);
   if (!generations.reserve(collector->sizes())) {
     return fmt::format("Could not reserve enough space for {}KB object heap", flags.MaxHeapSize / kKB);

@@ -44,7 +44,7 @@ class HeapVerifier {
       fail(fmt::format("the object at {:#x} has the header {:#x}", toBytes(addressOf(object)),
                        object->get<uint64_t>(0)));
     }
-    starts_.set(addressOf(object));
+    starts_.claim(addressOf(object));
   }
 
   void checkFields(const Object* object, const Class& type) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -25,20 +26,21 @@ inline void clearTable(void* begin, void* end) {
 class MarkBitmap {
  public:
   static constexpr size_t kBlockWords = 64;
+  static constexpr uint64_t kAll = ~uint64_t{0};
 
   explicit MarkBitmap(void* blocks) : blocks_(static_cast<uint64_t*>(blocks)) {}
 
-  uint64_t block(WordAddress address) const { return blocks_[address / kBlockWords]; }
-  bool isSet(WordAddress address) const { return (block(address) >> address % kBlockWords & 1) != 0; }
-  void set(WordAddress address) const { blocks_[address / kBlockWords] |= uint64_t{1} << address % kBlockWords; }
-
-  /// `words` is not 0.
-  void setRange(WordAddress begin, size_t words) const {
-    WordAddress last = begin + words - 1;
-    uint64_t* at = blocks_ + begin / kBlockWords;
-    uint64_t bits = kAll << begin % kBlockWords;
-    for (; at < blocks_ + last / kBlockWords; bits = kAll) *at++ |= bits;
-    *at |= bits & kAll >> (kBlockWords - 1 - last % kBlockWords);
+  uint64_t block(WordAddress address) const { return blockOf(address).load(std::memory_order_relaxed); }
+  bool isSet(WordAddress address) const { return (block(address) & bitOf(address)) != 0; }
+  /// Sets the bit, and returns whether it was clear, whatever other threads do.
+  bool claim(WordAddress address) const { return (blockOf(address).fetch_or(bitOf(address)) & bitOf(address)) == 0; }
+  /// Sets bits in the block of that address. `isShared` if other threads may be doing so too.
+  [[gnu::always_inline]] void add(WordAddress address, uint64_t bits, bool isShared) const {
+    if (isShared && bits != kAll) {
+      blockOf(address).fetch_or(bits, std::memory_order_relaxed);
+    } else {
+      blockOf(address).store(block(address) | bits, std::memory_order_relaxed);
+    }
   }
 
   /// The bits of its block that are set before this one.
@@ -46,17 +48,31 @@ class MarkBitmap {
     return std::popcount(block(address) & ~(kAll << address % kBlockWords));
   }
 
+  size_t count(WordAddress begin, WordAddress end) const {
+    size_t total = countBefore(end) - countBefore(begin);
+    for (size_t i = begin / kBlockWords; i < end / kBlockWords; i++) total += std::popcount(blocks_[i]);
+    return total;
+  }
+
   /// Both return `end` if there is none before it.
   WordAddress nextSet(WordAddress from, WordAddress end) const { return next(from, end, 0); }
   WordAddress nextClear(WordAddress from, WordAddress end) const { return next(from, end, kAll); }
 
+  /// A page that is read before it is written would fault twice.
+  void populate(WordAddress begin, WordAddress end) const {
+    populatePages({reinterpret_cast<uint8_t*>(blocks_ + begin / kBlockWords),
+                   reinterpret_cast<uint8_t*>(blocks_ + end / kBlockWords)});
+  }
   /// Whole blocks.
   void clear(WordAddress begin, WordAddress end) const {
     clearTable(blocks_ + begin / kBlockWords, blocks_ + alignUp(end, kBlockWords) / kBlockWords);
   }
 
  private:
-  static constexpr uint64_t kAll = ~uint64_t{0};
+  static uint64_t bitOf(WordAddress address) { return uint64_t{1} << address % kBlockWords; }
+  std::atomic_ref<uint64_t> blockOf(WordAddress address) const {
+    return std::atomic_ref(blocks_[address / kBlockWords]);
+  }
 
   WordAddress next(WordAddress from, WordAddress end, uint64_t flip) const {
     for (; from < end; from = alignDown(from, kBlockWords) + kBlockWords) {

@@ -1,154 +1,228 @@
 #include "vm/heap/marker.h"
 
 #include "vm/code/code_registry.h"
+#include "vm/heap/gc_threads.h"
 #include "vm/heap/generations.h"
 #include "vm/heap/object_scan.h"
 #include "vm/heap/roots.h"
-#include "vm/heap/work_stack.h"
+#include "vm/heap/tracer.h"
 
+// An object is marked when it is scanned. An atomic instruction for each would cost more than all the rest, so a thread
+// gathers the bits of one block of the bitmap before it writes them. Two threads may then scan the same object, which
+// does no harm but to a Reference: those are claimed.
 namespace siphon {
 namespace {
 
-/// An object's first bit is set when it is pushed, and the others when it is scanned.
-struct MarkStack {
-  [[gnu::always_inline]] void push(Ref ref) {
-    if (!ref.isNull() && !live.isSet(ref.bits)) {
-      live.set(ref.bits);
-      *top++ = ref;
-    }
+constexpr size_t kBlockWords = MarkBitmap::kBlockWords;
+
+/// The bitmap as one thread sees it, with the bits that it has not written yet.
+class MarkWriter {
+ public:
+  explicit MarkWriter(const Marks& marks) : marks_(marks), live_(marks.live) {}
+  MarkWriter(const MarkWriter&) = delete;
+  ~MarkWriter() { flush(); }
+
+  [[gnu::always_inline]] bool isSet(WordAddress address) const {
+    const uint64_t own = address - block_ < kBlockWords ? bits_ : 0;
+    return ((live_.block(address) | own) >> address % kBlockWords & 1) != 0;
   }
 
-  MarkBitmap live;
-  Ref* top;
-};
-
-class Marker {
- public:
-  Marker(Marks& marks, Ref* stack, int64_t softLifetimeMillis)
-      : marks_(marks), stackBase_(stack), stack_{marks.live, stack}, references_(softLifetimeMillis) {}
-  void run();
+  [[gnu::always_inline]] void set(WordAddress begin, size_t words) {
+    if (begin - block_ >= kBlockWords) moveTo(alignDown(begin, kBlockWords));
+    const WordAddress end = begin + words;
+    uint64_t bits = MarkBitmap::kAll << begin % kBlockWords;
+    for (; end - block_ > kBlockWords; bits = MarkBitmap::kAll) {
+      bits_ |= bits;
+      moveTo(block_ + kBlockWords);
+      if (block_ % Marks::kChunkWords == 0) [[unlikely]]
+        std::atomic_ref(marks_.chunkOf(block_).spillEnd).store(refAt(end).bits, std::memory_order_relaxed);
+    }
+    bits_ |= bits & MarkBitmap::kAll >> (block_ + kBlockWords - end);
+  }
 
  private:
+  [[gnu::always_inline]] void flush() const { live_.add(block_, bits_, isShared_); }
+  [[gnu::always_inline]] void moveTo(WordAddress block) {
+    flush();
+    block_ = block;
+    bits_ = 0;
+  }
+
+  const Marks& marks_;
+  const MarkBitmap live_;
+  const bool isShared_ = gc_threads::isShared();
+  WordAddress block_ = generations.old.begin();
+  uint64_t bits_ = 0;
+};
+
+/// What the threads of one marking share.
+struct Marking {
+  Marks& marks;
+  ReferenceProcessor references;
+  TaskExchange exchange{};
+};
+
+class Marker final : public Tracer {
+ public:
+  explicit Marker(Marking& marking)
+      : Tracer(marking.exchange), marks_(marking.marks), references_(marking.references) {}
+
+  void pushRoot(Ref ref) {
+    if (!ref.isNull() && !marks_.live.isSet(ref.bits)) stack_.push(Task::at(ref.get()));
+  }
+  void pushRoots();
+
+ private:
+  void runBatch() override;
+  void scanObjects();
   void markUnit(MetadataUnit& unit);
-  void markRoots();
-  void drain();
-  void drainObjects();
-  [[gnu::always_inline]] void scan(MarkStack& stack, Object* object);
-  /// For the rare objects that keep a unit alive or have a referent. Returns a referent that is to be marked, or null.
-  [[gnu::noinline]] Ref scanSpecial(Object* object, const Class& type);
+  void pushRootsOfUnits();
+  /// Returns the highest reference.
+  [[gnu::always_inline]] uint32_t pushRun(Task*& top, const Ref* first, const Ref* end);
+  [[gnu::always_inline]] void scan(Task*& top, MarkWriter& writer, Object* object);
+  /// For the rare objects that keep a unit alive or have a referent. Returns whether the referent is to be marked.
+  [[gnu::noinline]] bool scanSpecial(Object* object, const Class& type);
+  [[gnu::always_inline]] void noteReferencesUpTo(const Object* object, uint32_t highest) const;
 
   Marks& marks_;
-  Ref* const stackBase_;
-  MarkStack stack_;
+  const MarkBitmap live_ = marks_.live;
   /// Marked, but their roots are not yet.
   std::vector<MetadataUnit*> unscannedUnits_;
-  ReferenceProcessor references_;
+  ReferenceFinder references_;
 };
 
 void Marker::markUnit(MetadataUnit& unit) {
-  if (unit.marked) return;
-  unit.marked = true;
-  unscannedUnits_.push_back(&unit);
+  const std::atomic_ref marked(unit.marked);
+  if (!marked.load(std::memory_order_relaxed) && !marked.exchange(true)) unscannedUnits_.push_back(&unit);
 }
 
-Ref Marker::scanSpecial(Object* object, const Class& type) {
+void Marker::pushRootsOfUnits() {
+  for (MetadataUnit* unit : unscannedUnits_) unit->visitRoots([&](const Ref* slot) { pushRoot(*slot); });
+  unscannedUnits_.clear();
+}
+
+inline void Marker::noteReferencesUpTo(const Object* object, uint32_t highest) const {
+  // Rounded up, so that the bound seldom changes.
+  constexpr uint32_t kSlack = Marks::kChunkWords - 1;
+  const std::atomic_ref bound(marks_.chunkOf(addressOf(object)).highestReference);
+  for (uint32_t seen = bound.load(std::memory_order_relaxed); highest > seen;) {
+    if (bound.compare_exchange_weak(seen, highest | kSlack)) break;
+  }
+}
+
+bool Marker::scanSpecial(Object* object, const Class& type) {
   markUnit(*type.unit);
   if (type.objectKind == ObjectKind::kMirror) {
     if (const Class* described = classOfMirror(object)) markUnit(*described->unit);
   } else if (type.objectKind == ObjectKind::kClassLoader) {
     if (auto* unit = object->get<MetadataUnit*>(offsets.ClassLoader_vmUnit)) markUnit(*unit);
-  } else if (isReference(type)) {
+  } else if (isReference(type) && live_.claim(addressOf(object))) {
     // Its fields may yet be written.
-    marks_.highestReference[addressOf(object) / Marks::kChunkWords] = {UINT32_MAX};
+    noteReferencesUpTo(object, UINT32_MAX);
     const Ref referent = *referentSlot(object);
-    if (!referent.isNull() && !marks_.live.isSet(referent.bits) && !references_.discover(object, type.objectKind)) {
-      return referent;
-    }
+    return !referent.isNull() && !live_.isSet(referent.bits) && !references_.discover(object, type.objectKind);
   }
-  return {};
+  return false;
 }
 
-inline void Marker::scan(MarkStack& stack, Object* object) {
+inline uint32_t Marker::pushRun(Task*& top, const Ref* first, const Ref* end) {
+  if (end - first > Task::kLongestScan) [[unlikely]] {
+    top = stack_.pushLongRun(top, first, end);
+    return UINT32_MAX;
+  }
+  top = stack_.withRoom(top, Task::kLongestScan);
+  uint32_t highest = 0;
+  for (const MarkBitmap live = live_; end > first;) {
+    const Ref ref = *--end;
+    highest = std::max(highest, ref.bits);
+    if (!ref.isNull() && !live.isSet(ref.bits)) *top++ = Task::at(ref.get());
+  }
+  return highest;
+}
+
+inline void Marker::scan(Task*& top, MarkWriter& writer, Object* object) {
+  if (writer.isSet(addressOf(object))) return;
   const Class& type = *object->type();
-  if (type.isUnloadable || type.objectKind >= ObjectKind::kMirror) [[unlikely]]
-    stack.push(scanSpecial(object, type));
-  stack.live.setRange(addressOf(object), objectWords(object, type));
+  if (type.isUnloadable || type.objectKind >= ObjectKind::kMirror) [[unlikely]] {
+    if (scanSpecial(object, type)) pushRun(top, referentSlot(object), referentSlot(object) + 1);
+  }
+  writer.set(addressOf(object), objectWords(object, type));
   uint32_t highest = 0;
   forEachStrongRun(object, type, [&](const Ref* first, const Ref* end) __attribute__((always_inline)) {
-    while (end > first) {
-      const Ref ref = *--end;
-      highest = std::max(highest, ref.bits);
-      stack.push(ref);
-    }
+    highest = std::max(highest, pushRun(top, first, end));
   });
-  Ref& bound = marks_.highestReference[addressOf(object) / Marks::kChunkWords];
-  if (highest > bound.bits) bound = {highest};
+  noteReferencesUpTo(object, highest);
 }
 
 /// Marking is depth first, as young collections lay objects out, so the next object is often close to the last. Those
 /// that are not wait in a short queue, so that their cache misses overlap.
-void Marker::drainObjects() {
+void Marker::scanObjects() {
   constexpr size_t kQueueSize = 16;
-  constexpr uint32_t kNearWords = 32;
-  MarkStack stack = stack_;
-  Ref queue[kQueueSize];
-  Ref last;
-  for (size_t head = 0, tail = 0; head != tail || stack.top != stackBase_;) {
-    if (stack.top == stackBase_ || tail - head == kQueueSize) {
+  constexpr uint64_t kNearBytes = 256;
+  MarkWriter writer(marks_);
+  Task* top = stack_.top;
+  Task queue[kQueueSize];
+  size_t head = 0;
+  size_t tail = 0;
+  Task last{};
+  for (ptrdiff_t budget = batchSize_; budget > 0 && (head != tail || top != stack_.bottom());) {
+    if (top == stack_.bottom() || tail - head == kQueueSize) {
       last = queue[head++ % kQueueSize];
-    } else if (const Ref next = *--stack.top; next.bits - last.bits < kNearWords) {
+    } else if (const Task next = *--top; next.bits - last.bits < kNearBytes) {
       last = next;
+    } else if (next.isRun()) [[unlikely]] {
+      const std::span<Ref> run = stack_.splitRun(top, next);
+      pushRun(top, run.data(), run.data() + run.size());
+      budget--;
+      continue;
     } else {
-      __builtin_prefetch(next.get());
-      __builtin_prefetch(next.get()->addressAt<char>(kCacheLineSize));
+      __builtin_prefetch(next.address<char>());
+      __builtin_prefetch(next.address<char>() + kCacheLineSize);
       queue[tail++ % kQueueSize] = next;
       continue;
     }
-    scan(stack, last.get());
+    scan(top, writer, last.address<Object>());
+    budget--;
   }
-  stack_ = stack;
+  stack_.top = top;
+  while (tail != head) stack_.push(queue[--tail % kQueueSize]);
 }
 
-void Marker::drain() {
-  for (drainObjects(); !unscannedUnits_.empty(); drainObjects()) {
-    MetadataUnit* unit = unscannedUnits_.back();
-    unscannedUnits_.pop_back();
-    unit->visitRoots([&](const Ref* slot) { stack_.push(*slot); });
-  }
+void Marker::runBatch() {
+  scanObjects();
+  pushRootsOfUnits();
 }
 
-void Marker::markRoots() {
+void Marker::pushRoots() {
   MetadataUnit::forEach([&](MetadataUnit& unit) {
     unit.marked = false;
     if (unit.isPermanent() || unit.holder == nullptr || !flags.ClassUnloading) markUnit(unit);
   });
-  auto markSlot = [&](Ref* slot) {
+  auto pushSlot = [&](Ref* slot) {
     marks_.commonRoots.push_back(slot);
-    stack_.push(*slot);
+    pushRoot(*slot);
   };
-  visitCommonRoots(markSlot, [&](const Method& method, const CompiledMethod* code) {
+  visitCommonRoots(pushSlot, [&](const Method& method, const CompiledMethod* code) {
     markUnit(*method.holder->unit);
-    for (uint32_t i = 0; code != nullptr && i < code->objectCount(); i++) stack_.push(*code->objectSlot(i));
+    for (uint32_t i = 0; code != nullptr && i < code->objectCount(); i++) pushRoot(*code->objectSlot(i));
   });
+  pushRootsOfUnits();
 }
 
-void Marker::run() {
-  markRoots();
-  drain();
-  references_.process([&](const Ref* slot) { return marks_.live.isSet(slot->bits); },
-                      [&](const Ref* slot) {
-                        stack_.push(*slot);
-                        drain();
-                      });
-  CodeRegistry::freeDeadCode(
-      [&](const Object* object) { return object == nullptr || marks_.live.isSet(addressOf(object)); });
+/// Marks all that can be reached from the roots that `push` gives to the leader.
+void markFrom(Marking& marking, FunctionRef<void(Marker&)> push) {
+  gc_threads::run([&](bool isLeader) {
+    Marker marker(marking);
+    if (isLeader) push(marker);
+    marker.drainAll();
+  });
 }
 
 }  // namespace
 
 Marks& Marks::get() {
-  static auto* marks = new Marks{MarkBitmap(generations.reserveTable(MarkBitmap::kBlockWords, sizeof(uint64_t))),
-                                 static_cast<Ref*>(generations.reserveTable(kChunkWords, sizeof(Ref))),
+  static auto* marks = new Marks{MarkBitmap(generations.reserveTable(kBlockWords, sizeof(uint64_t))),
+                                 static_cast<Chunk*>(generations.reserveTable(kChunkWords, sizeof(Chunk))),
                                  {}};
   return *marks;
 }
@@ -156,16 +230,23 @@ Marks& Marks::get() {
 void Marks::clear() {
   for (const Space* space : generations.spaces()) {
     live.clear(space->begin(), space->top());
-    clearTable(highestReference + space->begin() / kChunkWords, highestReference + space->top() / kChunkWords + 1);
+    clearTable(&chunkOf(space->begin()), &chunkOf(space->top()) + 1);
   }
   commonRoots = {};
 }
 
 void markLiveObjects(Marks& marks, int64_t softLifetimeMillis) {
-  // Each object is pushed at most once.
-  static const WorkStack stack(toWords(flags.MaxHeapSize) * sizeof(Ref));
-  Marker(marks, stack.base<Ref>(), softLifetimeMillis).run();
-  stack.trim();
+  marks.live.populate(generations.old.begin(), generations.old.top());
+  Marking marking{marks, ReferenceProcessor(softLifetimeMillis)};
+  markFrom(marking, [](Marker& marker) { marker.pushRoots(); });
+  marking.references.process([&](const Ref* slot) { return marks.live.isSet(slot->bits); },
+                             [&](std::span<Object* const> references) {
+                               markFrom(marking, [&](Marker& marker) {
+                                 for (const Object* reference : references) marker.pushRoot(*referentSlot(reference));
+                               });
+                             });
+  CodeRegistry::freeDeadCode(
+      [&](const Object* object) { return object == nullptr || marks.live.isSet(addressOf(object)); });
 }
 
 }  // namespace siphon

@@ -1,7 +1,5 @@
 #include "vm/heap/old_objects.h"
 
-#include <sys/mman.h>
-
 #include <cstring>
 
 #include "vm/heap/generations.h"
@@ -12,8 +10,7 @@ Object* copyToOldGeneration(std::span<const uint8_t> objects, FunctionRef<size_t
   const size_t words = toWords(objects.size());
   const WordAddress begin = generations.old.claim(words, generations.old.end());
   if (begin == 0) return nullptr;
-  const Region pages = regionOf(alignDown(begin, toWords(kPageSize)), begin + words);
-  madvise(pages.begin, pages.size(), MADV_POPULATE_WRITE);  // One call in place of a fault for each page.
+  populatePages(regionOf(alignDown(begin, toWords(kPageSize)), begin + words));
   std::memcpy(objectAt(begin)->addressAt<uint8_t>(0), objects.data(), objects.size());
   for (WordAddress address = begin; address < begin + words;) {
     const WordAddress next = address + toWords(repair(objectAt(address), refAt(begin)));

@@ -48,34 +48,45 @@ ReferenceProcessor::ReferenceProcessor(int64_t softLifetimeMillis) : softLifetim
   softClock_ = clock != nullptr ? *clock : 0;
 }
 
-bool ReferenceProcessor::discover(Object* reference, ObjectKind kind) {
-  if (!isDiscovering_) return false;
+bool ReferenceFinder::discover(Object* reference, ObjectKind kind) {
+  if (!processor_.isDiscovering_) return false;
   switch (kind) {
     case ObjectKind::kSoftReference:
-      if (softClock_ - reference->get<int64_t>(offsets.SoftReference_timestamp) <= softLifetimeMillis_) return false;
-      weak_.push_back(reference);
+      if (processor_.softClock_ - reference->get<int64_t>(offsets.SoftReference_timestamp) <=
+          processor_.softLifetimeMillis_) {
+        return false;
+      }
+      found_.weak.push_back(reference);
       return true;
     case ObjectKind::kFinalReference:
       // It keeps its referent when it is found dead; a link in `next` says that this has happened.
       if (reference->getObject(offsets.Reference_next) != nullptr) return false;
-      final_.push_back(reference);
+      found_.final.push_back(reference);
       return true;
     default:
-      (kind == ObjectKind::kWeakReference ? weak_ : phantom_).push_back(reference);
+      (kind == ObjectKind::kWeakReference ? found_.weak : found_.phantom).push_back(reference);
       return true;
   }
 }
 
-void ReferenceProcessor::process(WeakVisitor updateIfAlive, RootVisitor keepAlive) {
+ReferenceFinder::~ReferenceFinder() {
+  const std::lock_guard lock(processor_.mutex_);
+  for (auto list : {&DiscoveredReferences::weak, &DiscoveredReferences::final, &DiscoveredReferences::phantom}) {
+    std::vector<Object*>& all = processor_.found_.*list;
+    all.insert(all.end(), (found_.*list).begin(), (found_.*list).end());
+  }
+}
+
+void ReferenceProcessor::process(WeakVisitor updateIfAlive, FunctionRef<void(std::span<Object* const>)> revive) {
   isDiscovering_ = false;
-  clearDead(weak_, updateIfAlive);
-  keepOnlyDead(final_, updateIfAlive);
-  for (Object* reference : final_) {
-    keepAlive(referentSlot(reference));
+  clearDead(found_.weak, updateIfAlive);
+  keepOnlyDead(found_.final, updateIfAlive);
+  if (!found_.final.empty()) revive(found_.final);
+  for (Object* reference : found_.final) {
     reference->setObject(offsets.Reference_next, reference);
     addPending(reference);
   }
-  clearDead(phantom_, updateIfAlive);
+  clearDead(found_.phantom, updateIfAlive);
 }
 
 void ReferenceProcessor::visitPendingList(RootVisitor visit) { visit(&pendingList); }

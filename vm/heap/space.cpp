@@ -1,5 +1,7 @@
 #include "vm/heap/space.h"
 
+#include <sys/mman.h>
+
 #include <cstring>
 #include <utility>
 
@@ -9,6 +11,8 @@ namespace {
 constexpr size_t kPageWords = toWords(kPageSize);
 
 }  // namespace
+
+void populatePages(Region range) { madvise(range.begin, range.size(), MADV_POPULATE_WRITE); }
 
 void Space::place(WordAddress begin, size_t capacity, size_t maxCapacity) {
   top_ = touchedEnd_ = begin_ = begin;

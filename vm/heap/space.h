@@ -18,6 +18,8 @@ inline Ref refAt(WordAddress address) { return {static_cast<uint32_t>(address)};
 inline Region regionOf(WordAddress begin, WordAddress end) {
   return {objectAt(begin)->addressAt<uint8_t>(0), objectAt(end)->addressAt<uint8_t>(0)};
 }
+/// One call in place of a fault for each page. The range starts at a page.
+void populatePages(Region range);
 inline constexpr size_t kCacheLineSize = 64;
 
 constexpr size_t toBytes(size_t words) { return words << kRefShift; }
@@ -53,6 +55,8 @@ class Space {
     }
     return 0;
   }
+  /// For a thread of a collection. Fails if the top is not `expected`.
+  bool moveTop(WordAddress expected, WordAddress top) { return top_.compare_exchange_strong(expected, top); }
   /// For words that have been claimed since the last collection. Leaves fresh pages untouched.
   void zero(WordAddress start, size_t words) const;
 

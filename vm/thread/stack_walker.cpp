@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "vm/base/assert.h"
+#include "vm/code/code_registry.h"
 #include "vm/object/class.h"
 #include "vm/thread/monitor.h"
 #include "vm/thread/physical_frame.h"
@@ -107,7 +108,7 @@ void visitFrameRoots(Thread& thread, RootVisitor visit, FunctionRef<void(Method&
     } else {
       CompiledMethod& code = *frame.compiled();
       visitCompiledRoots(frame, visit);
-      code.seenOnStack = true;
+      CodeRegistry::noteOnStack(code);
       running(*code.method, &code);
     }
     return true;

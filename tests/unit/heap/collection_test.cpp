@@ -94,7 +94,7 @@ class Collection : public testing::Test {
 };
 
 /// What each slot of each object should hold, by number; 0 is null.
-class RandomGraph : public Collection {
+class RandomGraph : public Collection, public testing::WithParamInterface<int> {
  protected:
   static int numberOf(const Object* object) { return object != nullptr ? object->get<int32_t>(kNumber) : 0; }
 
@@ -137,6 +137,8 @@ class RandomGraph : public Collection {
   }
 
   void SetUp() override {
+    flags.ParallelGCThreads = GetParam();
+    flags.StressGCThreads = true;
     Collection::SetUp();
     for (Ref*& root : roots_) root = thread->handles.push(nullptr);
   }
@@ -146,7 +148,9 @@ class RandomGraph : public Collection {
   std::vector<std::unordered_map<size_t, int>> edges_{1};
 };
 
-TEST_F(RandomGraph, SurvivesCollectionsOfEveryKindUpToExhaustion) {
+INSTANTIATE_TEST_SUITE_P(Threads, RandomGraph, testing::Values(1, 2, 9));
+
+TEST_P(RandomGraph, SurvivesCollectionsOfEveryKindUpToExhaustion) {
   const HeapSnapshot before = takeHeapSnapshot();
   for (const int longestArray : {300, 5000, 200'000, 1000}) {
     int added = 0;
@@ -158,6 +162,21 @@ TEST_F(RandomGraph, SurvivesCollectionsOfEveryKindUpToExhaustion) {
     for (Ref* root : roots_) *root = {};
   }
   EXPECT_GT(takeHeapSnapshot().youngCollections.count, before.youngCollections.count + 4);
+}
+
+TEST_P(RandomGraph, SurvivesFailedPromotions) {
+  auto failures = [] { return takeHeapSnapshot().fullCollectionsBy[static_cast<int>(FullReason::kPromotionFailure)]; };
+  const uint64_t before = failures();
+  // After many small promotions, a young collection is risked though old is nearly full.
+  for (int i = 0; i < 60; i++) {
+    *roots_[i] = Ref::to(newArray(0));
+    collectYoung();
+  }
+  for (Ref* root : roots_) *root = {};
+  const Handle<> ballast = thread->handle(newArray(660'000));
+  ASSERT_FALSE(ballast.isNull());
+  while (failures() == before) ASSERT_TRUE(addObject(20));
+  expectGraphIsIntact();
 }
 
 TEST_F(Collection, AnObjectIsPromotedAtTheThreshold) {
