@@ -3,7 +3,6 @@
 #include "vm/runtime/java_thread.h"
 
 #include <pthread.h>
-#include <semaphore.h>
 
 #include <algorithm>
 #include <atomic>
@@ -114,25 +113,31 @@ void runJavaBody(Thread& thread) {
   static_cast<void>(callVirtual(thread, *known(KnownClass::kThread)->findMethod("run", "()V"), self));
 }
 
-/// What a new thread gets from its starter, which waits for `attached`.
+/// What a new thread waits for, and then deletes. Its starter makes it a Java thread, and so need not wait for it.
 struct Launch {
-  Handle<> javaThread;
   void (*body)(Thread&);
-  sem_t attached;
+  Thread* thread = nullptr;
+  WakeSignal isReady{};
 };
+
+/// The kernel names a thread's clock after its id.
+int osThreadIdOf(pthread_t thread) {
+  clockid_t clock = 0;
+  pthread_getcpuclockid(thread, &clock);
+  return ~(clock >> 3);
+}
 
 void* threadMain(void* argument) {
   uint8_t signalStack[kSignalStackSize];
   useSignalStack(signalStack);
   startedByVm = true;
 
-  auto& launch = *static_cast<Launch*>(argument);
-  auto* body = launch.body;
-  Thread& thread = Thread::attach();
-  launch.javaThread->set(offsets.Thread_threadStatus, ThreadStatus::kRunnable);
-  countStart(isDaemon(launch.javaThread.get()));
-  becomeJavaThread(thread, launch.javaThread.get());
-  sem_post(&launch.attached);
+  auto* launch = static_cast<Launch*>(argument);
+  if (!spinUntil([&] { return launch->isReady.take(); })) launch->isReady.await({});
+  auto* body = launch->body;
+  Thread& thread = *launch->thread;
+  delete launch;
+  thread.adopt();
 
   publishThreadName(thread);
   {
@@ -151,8 +156,7 @@ size_t nativeStackSize(const Object* javaThread) {
 }
 
 Result<void> launchThread(Thread& thread, Handle<> javaThread, void (*body)(Thread&)) {
-  Launch launch{javaThread, body, {}};
-  sem_init(&launch.attached, 0, 0);
+  auto* launch = new Launch{body};
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
@@ -160,14 +164,20 @@ Result<void> launchThread(Thread& thread, Handle<> javaThread, void (*body)(Thre
   if (error == 0) {
     StateScope blocked(thread, ThreadState::kBlocked);
     pthread_t created{};
-    error = pthread_create(&created, &attributes, threadMain, &launch);
-    while (error == 0 && sem_wait(&launch.attached) != 0) {
-    }
+    error = pthread_create(&created, &attributes, threadMain, launch);
+    if (error == 0) launch->thread = &Thread::create(osThreadIdOf(created));
   }
   pthread_attr_destroy(&attributes);
-  if (error == 0) return {};
-  return throwNew(thread, KnownClass::kOutOfMemoryError,
-                  "unable to create native thread: possibly out of memory or process/resource limits reached");
+  if (error != 0) {
+    delete launch;
+    return throwNew(thread, KnownClass::kOutOfMemoryError,
+                    "unable to create native thread: possibly out of memory or process/resource limits reached");
+  }
+  javaThread->set(offsets.Thread_threadStatus, ThreadStatus::kRunnable);
+  countStart(isDaemon(javaThread.get()));
+  becomeJavaThread(*launch->thread, javaThread.get());
+  launch->isReady.give();
+  return {};
 }
 
 void reportUncaught(Thread& thread, Handle<> self) {

@@ -60,23 +60,35 @@ std::atomic_ref<bool> interruptFlag(const Object* javaThread) {
 }  // namespace
 
 Thread& Thread::attach() {
-  SIPHON_ASSERT(current_ == nullptr);
+  Thread& thread = create(gettid());
+  thread.adopt();
+  return thread;
+}
+
+Thread& Thread::create(int osThreadId) {
   auto* thread = new (threadMemory.take()) Thread();
   thread->id = nextThreadId++;
-  thread->osThreadId = gettid();
+  thread->osThreadId = osThreadId;
   // Odd, so never zero; the factor spreads neighbouring ids apart.
   thread->hashSeed = static_cast<uint32_t>(thread->id * 0x9E3779B9) | 1;
-  findStack(*thread);
+  thread->state = ThreadState::kBlocked;
+  addToThreadList(*thread);
+  return *thread;
+}
+
+void Thread::adopt() {
+  SIPHON_ASSERT(current_ == nullptr);
+  current_ = this;
+  findStack(*this);
   // Compiled code faults on null, and a fault that is blocked ends the process.
   sigset_t faults;
   sigemptyset(&faults);
   sigaddset(&faults, SIGSEGV);
   pthread_sigmask(SIG_UNBLOCK, &faults, nullptr);
-  thread->realStackLimit_ = thread->stackEnd + kStackReserve;
-  thread->stackLimit = thread->realStackLimit_;
-  thread->state = ThreadState::kRunning;
-  addToThreadList(*thread);
-  return *(current_ = thread);
+  realStackLimit_ = stackEnd + kStackReserve;
+  state = ThreadState::kRunning;
+  // Also installs the limit.
+  stopAtSafepoint();
 }
 
 void Thread::detach() {

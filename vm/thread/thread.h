@@ -68,6 +68,10 @@ class Thread {
   static Thread* current() { return current_; }
   /// Makes the calling OS thread a running Thread, after any safepoint has ended. It has no Java object yet.
   static Thread& attach();
+  /// The two halves of attach(), so that whoever starts a thread need not wait for it. create() is for a caller that is
+  /// not running, and makes a blocked Thread. adopt() makes that the calling OS thread's.
+  static Thread& create(int osThreadId);
+  void adopt();
   /// Releases the monitors that the calling thread still holds, and ends and deletes its Thread.
   void detach();
 

@@ -2,7 +2,7 @@
 
 #include "vm/thread/thread.h"
 
-// How a thread joins and leaves the list that safepoints stop. For Thread::attach() and detach() only.
+// How a thread joins and leaves the list that safepoints stop. For Thread::create() and detach() only.
 namespace siphon {
 
 /// Waits for any safepoint to end.
