@@ -38,7 +38,7 @@ def setUpModule():
     global built
     built = Path(tempfile.mkdtemp())
     unittest.addModuleCleanup(shutil.rmtree, built)
-    javac = [SIPHON / "bin/javac", "-nowarn"]
+    javac = [SIPHON / "bin/javac", "-nowarn", "-XDignore.symbol.file"]
     text = (SOURCES / "Parts.java").read_text()
     for name, (old, new, _) in VERSIONS.items():
         # What a change breaks in Parts itself is left out of that version.
@@ -72,7 +72,8 @@ class CacheCase(unittest.TestCase):
         variables = {"XDG_CACHE_HOME": str(self.cache.parent)} if variables is None else variables
         done = subprocess.run(command, cwd=self.folder, env=variables, text=True, capture_output=True, timeout=120,
                               **more)
-        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        # The library warns of a security manager.
+        self.assertEqual((done.returncode, re.sub(r"WARNING: .*\n", "", done.stderr)), (0, ""))
         return done.stdout.strip()
 
     def result(self, experiment, *options, **where):
@@ -87,7 +88,7 @@ class CacheCase(unittest.TestCase):
         self.assertEqual(self.result(experiment, *options), expected)
         again = self.result(experiment, "-XX:+PrintCompilation", *options)
         self.assertRegex(again, rf" (Cached.{experiment}|{CALLER})\(.*from the cache")
-        self.assertIn(expected, map(str.strip, again.splitlines()))
+        self.assertIn(expected, [line.strip() for line in again.splitlines()])
 
     def file(self):
         [only] = self.cache.iterdir()
@@ -230,6 +231,19 @@ class ChangeTest(CacheCase):
         self.fill("literal", "false")
         self.assertEqual(self.result("literal", "-Dother=true"), "true")
 
+    def test_final_fields_that_change(self):
+        self.fill("patched", "1 1 2")
+        self.assertEqual(self.result("patched", "-Dother=true"), "1 2")
+        self.fill("halfBuilt", "0 0")
+        self.assertEqual(self.result("halfBuilt", "-Dother=true"), "5 5")
+
+    def test_identity_hashes(self):
+        self.fill("hashes", self.result("hashes", "-Xshare:off"))
+
+    def test_security_manager_installed_later(self):
+        self.fill("guarded", "class sun.misc.Signal class sun.misc.Signal")
+        self.assertEqual(self.result("guarded", "-Dother=true", "-Djava.security.manager=allow"), "refused")
+
     def test_loader_is_asked_the_same(self):
         for options in [], [], ["-Dother=true"], []:
             self.assertEqual(self.result("plugin", *options), self.result("plugin", "-Xshare:off", *options))
@@ -362,12 +376,13 @@ class FaultTest(CacheCase):
     def test_cap_evicts_what_was_used_least_lately(self):
         self.cache.mkdir(parents=True, mode=0o700)
         for age in range(1, 5):
-            path = self.cache / f"other{age}"
+            path = self.cache / f"{age:016x}-other{age}"
             path.write_bytes(bytes(1 << 20))
             os.utime(path, (time.time() - age * 100,) * 2)
+        (self.cache / "notes").write_bytes(bytes(4 << 20))
         self.result("parts", "-XX:UserCacheSize=3m")
         self.assertEqual(sorted(path.name.rpartition("-")[2] for path in self.cache.iterdir()),
-                         ["Cached.cache", "other1", "other2"])
+                         ["Cached.cache", "notes", "other1", "other2"])
 
     def test_cap_bounds_one_file(self):
         for _ in range(3):

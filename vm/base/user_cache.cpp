@@ -41,6 +41,12 @@ void makeFolders(const std::string& path, const std::string& base) {
   }
 }
 
+/// The folder may be a link to one that holds other files too.
+int isOwnName(const dirent* entry) {
+  constexpr size_t kHashDigits = 16;
+  return std::strspn(entry->d_name, "0123456789abcdef") == kHashDigits && entry->d_name[kHashDigits] == '-' ? 1 : 0;
+}
+
 /// Empty if it can be used.
 std::string faultOf(const File& file, mode_t kind, struct stat& status) {
   if (!file.isOpen() || fstat(file.descriptor(), &status) != 0) return std::strerror(errno);
@@ -63,6 +69,8 @@ std::optional<UserCache> UserCache::open(IfMissing ifMissing, std::string& fault
   File folder(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   struct stat status{};
   fault = faultOf(folder, S_IFDIR, status);
+  if (fault.empty() && (lstat(path.c_str(), &status) != 0 || status.st_uid != geteuid()))
+    fault = "another user links to it";
   if (fault.empty()) return UserCache(std::move(path), std::move(folder));
   fault = fmt::format("{}: {}", path, fault);
   return std::nullopt;
@@ -100,7 +108,7 @@ void UserCache::evict() const {
   };
   std::vector<Entry> entries;
   dirent** names = nullptr;
-  for (int i = scandirat(folder_.descriptor(), ".", &names, nullptr, nullptr); i-- > 0; std::free(names[i])) {
+  for (int i = scandirat(folder_.descriptor(), ".", &names, isOwnName, nullptr); i-- > 0; std::free(names[i])) {
     struct stat status{};
     if (fstatat(folder_.descriptor(), names[i]->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISREG(status.st_mode)) {
       entries.push_back({status.st_mtim.tv_sec * kNanosPerSecond + status.st_mtim.tv_nsec,

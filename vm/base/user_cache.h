@@ -8,7 +8,8 @@
 
 namespace siphon {
 
-/// The folder `$XDG_CACHE_HOME/siphon`, by default `~/.cache/siphon`. Any of its files may go at any time.
+/// The folder `$XDG_CACHE_HOME/siphon`, by default `~/.cache/siphon`. Its files have names that start with 16 hex
+/// digits and a hyphen, and any of them may go at any time.
 ///
 /// Its files become running code, so neither it nor a file in it is used unless it is this user's alone.
 /// A failure leaves its cause in `fault`, for the log.

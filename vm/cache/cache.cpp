@@ -39,15 +39,18 @@ class OpenLayer {
   }
 
   /// Sets `isTaken`, after which the records are only marked.
-  void offer(Key key, FunctionRef<bool(Bytes, Layer)> take, bool& isTaken) {
+  void offer(Key key, Reuse reuse, FunctionRef<bool(Bytes, Layer)> take, bool& isTaken) {
     std::vector<uint8_t> content;
     for (const Record& record : file_.find(key.bits(), key.bits())) {
+      if (isTaken && reuse == Reuse::kAgain) return;
       std::atomic<Use>& use = useOf(record);
-      Use offered = Use::kOffered;
-      if (!use.compare_exchange_strong(offered, isTaken ? Use::kSuperseded : Use::kBeingTried) || isTaken) continue;
+      Use before = use;
+      const bool isOffered = before == Use::kOffered || (before == Use::kTaken && reuse == Reuse::kAgain);
+      if (!isOffered || !use.compare_exchange_strong(before, isTaken ? Use::kSuperseded : Use::kBeingTried) || isTaken)
+        continue;
       if (file_.read(record, content)) {
         isTaken = take(content, layer_);
-        use = isTaken ? Use::kTaken : Use::kOffered;
+        use = isTaken ? Use::kTaken : before;
       } else {
         use = Use::kDamaged;
         log(LogTag::kCds, "{} not used for record {:016x}: it is damaged", name_, record.key);
@@ -67,7 +70,7 @@ class OpenLayer {
         uses_.size());
   }
 
-  size_t fileSize() const { return file_.size(); }
+  const CacheFile& file() const { return file_; }
 
  private:
   std::atomic<Use>& useOf(const Record& record) { return uses_[&record - file_.records().data()]; }
@@ -97,7 +100,7 @@ void openLayer(Layer layer, const Place& place, std::string name) {
 /// Records go to the place that the layer was read from.
 void startRecording(Layer layer, std::unique_ptr<Place> place) {
   OpenLayer* read = layerAt(layer);
-  saver = new Saver(std::move(place), read != nullptr ? read->fileSize() : 0,
+  saver = new Saver(std::move(place), read != nullptr ? nanosToSave(read->file().records()) : 0,
                     [read](const Record& record) { return read != nullptr && read->hasTaken(record); });
 }
 
@@ -174,10 +177,10 @@ Layer layerOf(uint64_t subject) {
   return Layer::kNone;
 }
 
-bool take(Key key, FunctionRef<bool(Bytes, Layer)> take) {
+bool take(Key key, Reuse reuse, FunctionRef<bool(Bytes, Layer)> take) {
   bool isTaken = false;
   for (OpenLayer* layer : layers) {
-    if (layer != nullptr && !isClosed) layer->offer(key, take, isTaken);
+    if (layer != nullptr && !isClosed) layer->offer(key, reuse, take, isTaken);
   }
   return isTaken;
 }

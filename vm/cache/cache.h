@@ -30,9 +30,12 @@ struct Key {
 
 /// The first layer that has some record of the subject.
 Layer layerOf(uint64_t subject);
-/// Offers the key's records, the newest first, until `take` returns true. That one and those that are older are never
-/// offered again.
-bool take(Key key, FunctionRef<bool(Bytes content, Layer)> take);
+
+/// Whether a record that has been taken is offered again, and those that are older than it.
+enum class Reuse : uint8_t { kNever, kAgain };
+
+/// Offers the key's records, the newest first, until `take` returns true.
+bool take(Key key, Reuse reuse, FunctionRef<bool(Bytes content, Layer)> take);
 /// Offers no more records.
 void close();
 

@@ -40,11 +40,11 @@ std::optional<CacheFile> CacheFile::open(File file, uint64_t environment, std::s
     return fail("it is truncated");
   }
   CacheFile opened;
-  opened.size_ = status.st_size;
+  const auto size = static_cast<uint64_t>(status.st_size);
   if (header.magic != kMagic) return fail("it is not a cache");
   if (header.environment != environment) return fail("it was made for another VM, JDK or processor");
-  if (header.fileSize > opened.size_) return fail("it is truncated");
-  if (header.recordCount > opened.size_ / sizeof(Record)) return fail("it is damaged");
+  if (header.fileSize > size) return fail("it is truncated");
+  if (header.recordCount > size / sizeof(Record)) return fail("it is damaged");
   opened.records_.resize(header.recordCount);
   const std::span<uint8_t> index = bytesOf(std::span(opened.records_));
   if (!file.readAt(sizeof(header), index) || checksum(index) != header.indexChecksum) return fail("it is damaged");

@@ -37,7 +37,6 @@ class CacheFile {
   std::span<const Record> find(uint64_t first, uint64_t last) const;
   /// False if it is damaged.
   bool read(const Record& record, std::vector<uint8_t>& content) const;
-  size_t size() const { return size_; }
 
  private:
   /// Keys are hashes, so their top bits spread them evenly.
@@ -45,7 +44,7 @@ class CacheFile {
   static size_t bucketOf(uint64_t key) { return key >> (64 - kBucketBits); }
 
   File file_;
-  size_t size_ = 0;
+
   std::vector<Record> records_;
   /// The position of the first record in or after each bucket.
   std::vector<uint32_t> buckets_;

@@ -17,12 +17,15 @@ namespace {
 using Record = Saver::Record;
 
 constexpr size_t kMaxFileSize = 64 * kMB;
+constexpr size_t kMaxRecords = 100'000;
 constexpr uint32_t kMaxAge = 32;
 constexpr size_t kMaxRecordsOfKey = 5;
 
-/// A save must spare later runs a few times what it costs, which is about a nanosecond for each byte of the file.
-constexpr int64_t kMinNanosSpared = 3 * kNanosPerMilli;
-constexpr int64_t kNanosSparedPerByte = 3;
+/// A save must spare later runs a few times what it costs.
+constexpr int64_t kNanosOfAnySave = kNanosPerMilli;
+constexpr int64_t kNanosPerRecord = 1000;
+constexpr int64_t kNanosPerByte = 1;
+constexpr int64_t kSparedPerCost = 3;
 
 /// The pause before a save doubles each time, since a program's code settles.
 constexpr int64_t kFirstPauseNanos = kNanosPerSecond;
@@ -38,12 +41,14 @@ struct Candidate {
   bool isKept = false;
 };
 
-/// Keeps those that were used last, within the limits, and equal ones once. `candidates` are the newest first, and stay
-/// so within a key.
+/// Keeps those that were used last, before new ones that may never be, within the limits, and equal ones once.
+/// `candidates` are the newest first, and stay so within a key.
 void choose(std::vector<Candidate>& candidates) {
   std::vector<Candidate*> byAge;
   for (Candidate& candidate : candidates) byAge.push_back(&candidate);
-  std::ranges::stable_sort(byAge, {}, [](const Candidate* candidate) { return candidate->record.age; });
+  std::ranges::stable_sort(byAge, {}, [](const Candidate* candidate) {
+    return std::pair(uint32_t{candidate->record.age}, candidate->content != nullptr);
+  });
   std::unordered_map<uint64_t, size_t> countOfKey;
   std::unordered_set<uint64_t> checksums;
   size_t size = 0;
@@ -53,7 +58,7 @@ void choose(std::vector<Candidate>& candidates) {
         ++countOfKey[record.key] > kMaxRecordsOfKey)
       continue;
     size += sizeof(Record) + record.size;
-    candidate->isKept = size <= fileSizeLimit();
+    candidate->isKept = size <= fileSizeLimit() && checksums.size() <= kMaxRecords;
   }
   std::erase_if(candidates, [](const Candidate& candidate) { return !candidate.isKept; });
   std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) { return candidate.record.key; });
@@ -61,12 +66,18 @@ void choose(std::vector<Candidate>& candidates) {
 
 }  // namespace
 
-Saver::Saver(std::unique_ptr<Place> place, size_t fileSize, UsePredicate wasUsed)
+int64_t nanosToSave(std::span<const Record> records) {
+  int64_t nanos = 0;
+  for (const Record& record : records) nanos += kNanosPerRecord + kNanosPerByte * record.size;
+  return nanos;
+}
+
+Saver::Saver(std::unique_ptr<Place> place, int64_t nanosToSaveFile, UsePredicate wasUsed)
     : place_(std::move(place)),
       wasUsed_(std::move(wasUsed)),
       room_(static_cast<int64_t>(fileSizeLimit())),
-      fileSize_(fileSize),
-      pauseNanos_(kFirstPauseNanos) {}
+      pauseNanos_(kFirstPauseNanos),
+      costNanos_(nanosToSaveFile) {}
 
 void Saver::add(uint64_t key, std::vector<uint8_t> content, int64_t nanos) {
   if (content.size() > CacheFile::kMaxRecordSize) return;
@@ -75,8 +86,8 @@ void Saver::add(uint64_t key, std::vector<uint8_t> content, int64_t nanos) {
   room_ -= static_cast<int64_t>(sizeof(Record) + content.size());
 
   const std::lock_guard lock(mutex_);
-  pendingBytes_ += content.size();
-  pendingNanos_ += nanos;
+  costNanos_ += nanosToSave({&record, 1});
+  sparedNanos_ += nanos;
   pending_.push_back({record, std::move(content)});
   if (hasThread_ || !isWorthSaving()) return;
   hasThread_ = startBackgroundThread(
@@ -90,7 +101,7 @@ void Saver::add(uint64_t key, std::vector<uint8_t> content, int64_t nanos) {
 
 bool Saver::isWorthSaving() const {
   if (flags.TrainImage) return !pending_.empty();
-  return pendingNanos_ >= kMinNanosSpared + kNanosSparedPerByte * static_cast<int64_t>(fileSize_ + pendingBytes_);
+  return sparedNanos_ >= kSparedPerCost * (kNanosOfAnySave + costNanos_);
 }
 
 void Saver::saveNowAndThen() {
@@ -117,8 +128,7 @@ void Saver::save() {
     const std::lock_guard lock(mutex_);
     if (!isWorthSaving()) return;
     added.swap(pending_);
-    pendingBytes_ = 0;
-    pendingNanos_ = 0;
+    sparedNanos_ = 0;
   }
   merge(added);
 }
@@ -151,7 +161,7 @@ void Saver::merge(const std::vector<Pending>& added) {
     return log(LogTag::kCds, "{} new records not saved: {}", added.size(), fault);
   }
   hasSaved_ = true;
-  fileSize_ = size;
+
   log(LogTag::kCds, "{} new records saved, of {} in {} KB, in {:.1f} ms", added.size(), records.size(), size / kKB,
       static_cast<double>(monotonicNanos() - start) / kNanosPerMilli);
 }

@@ -26,6 +26,9 @@ class Place {
   const uint64_t environment;
 };
 
+/// About what it takes to write a file of them.
+int64_t nanosToSave(std::span<const CacheFile::Record> records);
+
 /// Collects the records of this run, and merges them into the file: from a thread of its own, so that a VM which is
 /// killed has saved most of them, and at exit. It reads the file again each time, since other VMs write it too.
 class Saver {
@@ -33,7 +36,7 @@ class Saver {
   using Record = CacheFile::Record;
   using UsePredicate = std::function<bool(const Record&)>;
 
-  Saver(std::unique_ptr<Place> place, size_t fileSize, UsePredicate wasUsed);
+  Saver(std::unique_ptr<Place> place, int64_t nanosToSaveFile, UsePredicate wasUsed);
 
   bool hasRoom() const { return room_ > 0; }
   void add(uint64_t key, std::vector<uint8_t> content, int64_t nanos);
@@ -56,7 +59,6 @@ class Saver {
   const UsePredicate wasUsed_;
   /// Bytes that this run may still add. None after a failure to save.
   std::atomic<int64_t> room_;
-  std::atomic<size_t> fileSize_;
 
   /// Held for the whole of a save.
   std::mutex saving_;
@@ -66,8 +68,9 @@ class Saver {
 
   std::mutex mutex_;
   std::vector<Pending> pending_;
-  size_t pendingBytes_ = 0;
-  int64_t pendingNanos_ = 0;
+  /// What the next save costs, and what it spares each later run.
+  int64_t costNanos_;
+  int64_t sparedNanos_ = 0;
   bool hasThread_ = false;
 };
 

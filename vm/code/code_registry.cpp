@@ -89,7 +89,9 @@ bool CodeRegistry::install(CompiledMethod& code, FunctionRef<bool()> stillValid)
   }
   tables.all.push_back(&code);
   if (code.objectCount() > 0) tables.withYoungObjects.push_back(&code);
-  for (uintptr_t key : code.dependencies()) tables.dependents.emplace(key, &code);
+  for (uintptr_t key : code.dependencies()) {
+    if ((key & kRare) == 0) tables.dependents.emplace(key, &code);
+  }
   if (code.osrBci != CompiledMethod::kNotOsr) {
     tables.osrCodeOfMethod.emplace(keyOf(code.method), &code);
   } else {
@@ -122,13 +124,18 @@ CompiledMethod* CodeRegistry::findOsr(const Method& method, int bci) {
 
 bool CodeRegistry::invalidate(uintptr_t key) {
   std::lock_guard lock(registry().mutex);
+  bool isAssumed = false;
+  auto invalidateOne = [&](CompiledMethod& code) {
+    if (retireLocked(code)) statistics.invalidations++;
+    code.state = State::kInvalid;
+    isAssumed = true;
+  };
   // The entries stay until their code is freed: another thread that breaks the same assumption must wait as well.
-  auto [begin, end] = registry().dependents.equal_range(key);
-  for (auto entry = begin; entry != end; ++entry) {
-    if (retireLocked(*entry->second)) statistics.invalidations++;
-    entry->second->state = State::kInvalid;
+  for (auto [entry, end] = registry().dependents.equal_range(key); entry != end; ++entry) invalidateOne(*entry->second);
+  for (CompiledMethod* code : (key & kRare) != 0 ? std::span(registry().all) : std::span<CompiledMethod*>()) {
+    if (std::ranges::count(code->dependencies(), key) != 0) invalidateOne(*code);
   }
-  return begin != end;
+  return isAssumed;
 }
 
 std::span<CompiledMethod* const> CodeRegistry::installed() { return registry().all; }

@@ -8,11 +8,14 @@ namespace siphon {
 
 /// Which compiled code is in use, what it assumes, and when it can be freed.
 ///
-/// An assumption is a key: the address of a Method that is not overridden, or the
-/// identity hash of a CallSite whose target is unchanged. Whoever breaks one first changes the fact, then calls
+/// An assumption is a key: the address of a Method that is not overridden, a hash for a CallSite whose target is
+/// unchanged, or the rare key of a static final Field. Whoever breaks one first changes the fact, then calls
 /// invalidateDependents() of runtime/deoptimization.h. install() checks the facts under the same lock.
 class CodeRegistry {
  public:
+  /// For what much code assumes and few programs break: it is in no index, so breaking it looks at all code.
+  static uintptr_t rareKey(const void* metadata) { return reinterpret_cast<uintptr_t>(metadata) | kRare; }
+
   /// Makes the code the method's entry, or its OSR entry for that bci, if `stillValid()`. Otherwise frees it.
   static bool install(CompiledMethod& code, FunctionRef<bool()> stillValid);
   /// Sends new calls back to the interpreter. False if that had been done.
@@ -37,6 +40,9 @@ class CodeRegistry {
   static void freeRetiredCode();
   /// Visits every object slot, and has the next young collection look at them all.
   static void visitAllObjects(RootVisitor visit);
+
+ private:
+  static constexpr uintptr_t kRare = uintptr_t{1} << 63;
 };
 
 }  // namespace siphon

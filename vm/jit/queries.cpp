@@ -2,21 +2,18 @@
 
 #include <algorithm>
 
+#include "vm/code/code_registry.h"
 #include "vm/jit/cached/recorder.h"
 #include "vm/object/mirror.h"
+#include "vm/runtime/loader/class_loader.h"
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/method_handles.h"
+#include "vm/runtime/patched_finals.h"
 #include "vm/runtime/resolution.h"
 #include "vm/runtime/resolution/known_links.h"
-#include "vm/thread/monitor.h"
 
 namespace siphon::jit {
 namespace {
-
-/// System.setIn() and its kin write these final fields.
-bool isStandardStream(const Field& field) {
-  return field.holder == known(KnownClass::kSystem) && field.descriptor().ends_with("Stream;");
-}
 
 size_t positionIn(std::vector<Handle<>>& list, Object* object, Thread& thread) {
   auto found = std::find_if(list.begin(), list.end(), [=](Handle<> held) { return held.get() == object; });
@@ -113,11 +110,13 @@ RefType Queries::declaredType(const Class& context, std::string_view descriptor)
 std::optional<Value> Queries::constantValue(Object* object, const Field& field) {
   // Code behind a check that always fails can ask for the field of any object.
   if (field.isStatic() ? object != field.holder->mirror() : !isInstance(object, *field.holder)) return std::nullopt;
-  bool isFinal = field.isFinal() && (field.isStatic() ? field.holder->isInitialized() && !isStandardStream(field)
-                                                      : field.holder->hasTrustedFinals);
+  bool isFinal = field.isFinal() && (field.isStatic() ? field.holder->isInitialized() : field.holder->hasTrustedFinals);
   if (!isFinal && !field.isStable) return std::nullopt;
   Value value = object->getValue(field.offset, field.type);
-  if (!isFinal && value.bits == 0) return std::nullopt;
+  // A constructor can let its object be seen before it has set the field.
+  bool mayBeUnset = !isFinal || (!field.isStatic() && !field.holder->loader()->isBoot());
+  if ((mayBeUnset && value.bits == 0) || mayBePatched(field)) return std::nullopt;
+  if (field.isStatic() && isFinal && std::ranges::count(staticFinals_, &field) == 0) staticFinals_.push_back(&field);
   if (recorder_ != nullptr) {
     uint32_t index = indexOf(object);
     recorder_->field(index, field, answer(field.type, value));
@@ -163,7 +162,7 @@ bool Queries::assumeNotOverridden(const Method& method) {
 Object* Queries::assumeCallSiteTarget(Object* callSite) {
   Object* target = callSite->getObject(offsets.CallSite_target);
   if (target == nullptr) return nullptr;
-  CallSiteTarget site{number(callSite), number(target), identityHash(thread_, callSite)};
+  CallSiteTarget site{number(callSite), number(target), dependencyKeyOf(callSite)};
   callSiteTargets_.push_back(site);
   if (recorder_ != nullptr) recorder_->callSiteTarget(site.callSite, {site.target, target});
   return target;
@@ -172,14 +171,16 @@ Object* Queries::assumeCallSiteTarget(Object* callSite) {
 std::vector<uintptr_t> Queries::dependencyKeys() const {
   std::vector<uintptr_t> keys;
   for (const Method* method : notOverridden_) keys.push_back(reinterpret_cast<uintptr_t>(method));
+  for (const Field* field : staticFinals_) keys.push_back(CodeRegistry::rareKey(field));
   for (const CallSiteTarget& site : callSiteTargets_) {
-    if (std::find(keys.begin(), keys.end(), site.hash) == keys.end()) keys.push_back(site.hash);
+    if (std::find(keys.begin(), keys.end(), site.key) == keys.end()) keys.push_back(site.key);
   }
   return keys;
 }
 
 bool Queries::assumptionsHold() const {
-  return std::none_of(notOverridden_.begin(), notOverridden_.end(),
+  return std::ranges::none_of(staticFinals_, [](const Field* field) { return mayBePatched(*field); }) &&
+         std::none_of(notOverridden_.begin(), notOverridden_.end(),
                       [](const Method* method) { return method->isOverridden.load(); }) &&
          std::all_of(callSiteTargets_.begin(), callSiteTargets_.end(), [this](const CallSiteTarget& site) {
            return objectAt(site.callSite)->getObject(offsets.CallSite_target) == objectAt(site.target);

@@ -74,7 +74,7 @@ class Queries {
   struct CallSiteTarget {
     uint32_t callSite;
     uint32_t target;
-    int32_t hash;
+    uintptr_t key;
   };
 
   uint32_t number(Object* object);
@@ -86,6 +86,7 @@ class Queries {
   std::vector<Handle<>> objects_;
   std::vector<Handle<>> unitHolders_;
   std::vector<const Method*> notOverridden_;
+  std::vector<const Field*> staticFinals_;
   std::vector<CallSiteTarget> callSiteTargets_;
 };
 

@@ -14,10 +14,12 @@
 #include "vm/runtime/call_sites/call_sites.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/java_call.h"
+#include "vm/runtime/library_access.h"
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/reflection.h"
 #include "vm/runtime/resolution.h"
 #include "vm/runtime/strings.h"
+#include "vm/thread/monitor.h"
 
 namespace siphon {
 namespace {
@@ -217,6 +219,15 @@ Result<Value> evaluateDynamicConstant(Thread& thread, Class& from, uint16_t inde
 }
 
 }  // namespace
+
+uintptr_t dependencyKeyOf(const Object* callSite) {
+  // The hash of an object that no program sees, so that it does not matter when that is first asked for.
+  static constinit LibraryField context("java/lang/invoke/CallSite", "context");
+  static constinit std::atomic<uint32_t> count = 0;
+  uint32_t seed = ++count * 0x9E3779B9 | 1;
+  Object* hidden = context.getObject(callSite);
+  return hidden != nullptr ? identityHashFrom(seed, hidden) : 0;
+}
 
 bool isSignaturePolymorphic(const Class& owner, std::string_view name) {
   return findPolymorphic(owner, name) != nullptr;

@@ -29,6 +29,9 @@ inline Method* lambdaFormEntry(const Object* methodHandle) {
   return targetOfMemberName(form->getObject(offsets.LambdaForm_vmentry))->method;
 }
 
+/// What code that assumes the CallSite's target depends on; see CodeRegistry.
+uintptr_t dependencyKeyOf(const Object* callSite);
+
 /// Whether `name` in `owner` is one of the signature-polymorphic methods of MethodHandle or VarHandle.
 bool isSignaturePolymorphic(const Class& owner, std::string_view name);
 /// Links a call of one. invokeBasic gives a kDirect target and the linkTo methods a kStatic one, each to the method

@@ -5,6 +5,7 @@
 
 #include "vm/base/assert.h"
 #include "vm/thread/lock_bits.h"
+#include "vm/object/known.h"
 #include "vm/thread/monitor_table.h"
 #include "vm/thread/safepoint.h"
 
@@ -120,11 +121,19 @@ Thread* monitorOwner(const Object* object) {
 }
 
 int32_t identityHash(Thread& thread, Object* object) {
+  if (thread.hashSeed == 0) {
+    // By Java's own id, which the VM's threads do not use up: how many of those have started depends on the cache.
+    const int64_t id = thread.javaThread.isNull() ? 0 : thread.javaThread.get()->get<int64_t>(offsets.Thread_tid);
+    thread.hashSeed = static_cast<uint32_t>(std::max<int64_t>(id, 1) * 0x9E3779B9) | 1;  // Never zero.
+  }
+  return identityHashFrom(thread.hashSeed, object);
+}
+
+int32_t identityHashFrom(uint32_t& seed, Object* object) {
   static_assert(mark::kHashShift == 7);
   uint32_t word = lock_bits::markOf(object).load(std::memory_order_relaxed);
   while (word >> mark::kHashShift == 0) {
-    uint32_t& seed = thread.hashSeed;  // Marsaglia's xorshift.
-    seed ^= seed << 13;
+    seed ^= seed << 13;  // Marsaglia's xorshift.
     seed ^= seed >> 17;
     seed ^= seed << 5;
     uint32_t hashed = word | seed << mark::kHashShift;

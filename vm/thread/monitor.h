@@ -28,5 +28,7 @@ Thread* monitorOwner(const Object* object);
 
 /// Never blocks or collects.
 int32_t identityHash(Thread& thread, Object* object);
+/// Leaves the hashes that the thread will give as they are.
+int32_t identityHashFrom(uint32_t& seed, Object* object);
 
 }  // namespace siphon

@@ -69,8 +69,6 @@ Thread& Thread::create(int osThreadId) {
   auto* thread = new (threadMemory.take()) Thread();
   thread->id = nextThreadId++;
   thread->osThreadId = osThreadId;
-  // Odd, so never zero; the factor spreads neighbouring ids apart.
-  thread->hashSeed = static_cast<uint32_t>(thread->id * 0x9E3779B9) | 1;
   thread->state = ThreadState::kBlocked;
   addToThreadList(*thread);
   return *thread;

@@ -45,6 +45,8 @@ public class Inflating {
     }
 
     public static void main(String[] args) throws Exception {
+        byte[] repeatPastTheCodes = java.util.HexFormat.of().parseHex("05c081080000000020b6fda50640");
+        System.out.println(inflate(new Inflater(true), repeatPastTheCodes, 100));
         Random random = new Random(5);
         for (boolean raw : new boolean[] {true, false}) {
             Inflater inflater = new Inflater(raw);

@@ -11,6 +11,7 @@ import java.util.concurrent.Callable;
  * Runs the experiment that its argument names, often enough to have it compiled, and prints its first and last result.
  * Each depends on something that -Dother=true, or another version of Parts.java, changes.
  */
+@SuppressWarnings("removal")
 public class Cached {
     static final boolean OTHER = Boolean.getBoolean("other");
     /** Not final, so the compiler cannot see it. */
@@ -41,6 +42,26 @@ public class Cached {
         static int count = EVENTS.append("initialised ").length();
     }
 
+    static class Patched {
+        static final int VALUE = one();
+        static Object read() { return VALUE; }
+    }
+
+    /** Lets itself be seen before its component is set. */
+    record Early(int number) {
+        static Early latest;
+
+        Early {
+            latest = this;
+            Seen.read();
+        }
+    }
+
+    static class Seen {
+        static final Early EARLY = Early.latest;
+        static Object read() { return EARLY.number(); }
+    }
+
     static int one() { return 1; }
     static int two() { return 2; }
 
@@ -52,6 +73,7 @@ public class Cached {
     static Object override() { return animal.legs(); }
     static Object initialization() { return other ? 0 : Lazy.count; }
     static Object literal() { return other ? 0 : "never interned by another"; }
+    static Object guarded() { return other ? "" : sun.misc.Signal.class; }
     static Object parts() { return new Parts().value(); }
     static Object export() { return jdk.internal.misc.VM.isBooted(); }
     static Object handle() { return call(HANDLE); }
@@ -135,6 +157,34 @@ public class Cached {
                 before = repeat(Cached::callSite);
                 if (Boolean.getBoolean("late")) SITE.setTarget(find("two"));
                 return before + " " + repeat(Cached::callSite);
+            case "patched":
+                before = OTHER ? "" + Patched.read() : repeat(Patched::read);
+                var theUnsafe = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
+                theUnsafe.setAccessible(true);
+                var unsafe = (sun.misc.Unsafe) theUnsafe.get(null);
+                unsafe.putInt(Patched.class, unsafe.staticFieldOffset(Patched.class.getDeclaredField("VALUE")), 2);
+                return before + " " + Patched.read();
+            case "halfBuilt":
+                new Early(OTHER ? 5 : 0);
+                return repeat(Seen::read);
+            case "hashes":
+                repeat(Cached::callSite);
+                int[] hashes = {new Object().hashCode(), 0};
+                Thread worker = new Thread(() -> hashes[1] = new Object().hashCode());
+                worker.start();
+                worker.join();
+                return hashes[0] + " " + hashes[1];
+            case "guarded":
+                Class.forName("sun.misc.Signal");
+                if (!OTHER) return repeat(Cached::guarded);
+                guarded();
+                other = false;
+                System.setSecurityManager(new SecurityManager());
+                try {
+                    return guarded();
+                } catch (SecurityException e) {
+                    return "refused";
+                }
             case "service":
                 while (true) {
                     System.out.println(repeat(Cached::parts));

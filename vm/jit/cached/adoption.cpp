@@ -66,7 +66,7 @@ cache::Layer layerWithCodeFor(const Method& method) {
 }
 
 bool adoptCachedCode(Thread& thread, const Request& request) {
-  return cache::take(keyOf(*request.method, request.osrBci),
+  return cache::take(keyOf(*request.method, request.osrBci), cache::Reuse::kNever,
                      [&](Bytes record, cache::Layer layer) { return adopt(thread, request, record, layer); });
 }
 

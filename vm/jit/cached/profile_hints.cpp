@@ -23,9 +23,10 @@ void write(NumberWriter& out, Hint hint, size_t position, uint64_t number) {
   out.number(number);
 }
 
-/// As the interpreter does it. Votes are kept only for the class that had them.
+/// As the interpreter does it. Votes are kept only for the class that had them, and a vote under way is left alone.
 void addSeen(std::span<uint32_t> seen, uint32_t type) {
   auto place = std::ranges::find_if(seen, [=](uint32_t word) { return word == type || word == 0; });
+  if (seen.back() != 0 && seen.back() <= SeenClasses::kMaxVotes) return;
   if (type <= SeenClasses::kMaxVotes) {
     seen.back() = seen.back() == 0 ? type : SeenClasses::kMany;
   } else if (place == seen.end()) {

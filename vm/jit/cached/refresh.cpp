@@ -1,5 +1,6 @@
 #include "vm/jit/cached/refresh.h"
 
+#include <algorithm>
 #include <ranges>
 
 #include "vm/base/background_thread.h"
@@ -30,11 +31,23 @@ void sleepFor(int64_t nanos) {
   nanosleep(&pause, nullptr);
 }
 
-void forget(Method& method, uint32_t lastOrder) {
-  if (method.profile == nullptr || method.profile->compilerState == nullptr) return;
+/// In the order of their notes. The thread's handles keep them loaded.
+std::vector<Method*> findNotedMethods(Thread& thread) {
+  std::vector<Method*> methods;
+  forEachLoadedClass([&](const Class& type) {
+    size_t before = methods.size();
+    for (Method& method : type.methods) {
+      bool hasNotes = method.profile != nullptr && method.profile->compilerState != nullptr;
+      if (hasNotes && notesOf(method).cachedOrder != 0) methods.push_back(&method);
+    }
+    if (methods.size() > before && type.isUnloadable) thread.handle(type.mirror());
+  });
+  std::ranges::sort(methods, {}, [](Method* method) { return notesOf(*method).cachedOrder.load(); });
+  return methods;
+}
+
+void forget(Method& method) {
   MethodNotes& notes = notesOf(method);
-  if (notes.cachedOrder == 0 || notes.cachedOrder > lastOrder) return;
-  notes.cachedOrder = 0;
   notes.recompilations = 0;
   clearHints(method);
   method.profile->countdown = fullCountdown();
@@ -52,12 +65,15 @@ void* refresh(void* /*unused*/) {
   log(LogTag::kCds, "compiling afresh what is still hot of {} methods", notedMethods.load());
 
   Thread& thread = Thread::attach();
-  for (uint32_t done = 0; done < notedMethods; done += kMethodsPerRound) {
-    forEachLoadedClass([&](const Class& type) {
-      for (Method& method : type.methods) forget(method, done + kMethodsPerRound);
-    });
-    StateScope blocked(thread, ThreadState::kBlocked);
-    sleepFor(kNanosBetweenRounds);
+  {
+    HandleScope handles(thread);
+    uint32_t done = 0;
+    for (Method* method : findNotedMethods(thread)) {
+      forget(*method);
+      if (++done % kMethodsPerRound != 0) continue;
+      StateScope blocked(thread, ThreadState::kBlocked);
+      sleepFor(kNanosBetweenRounds);
+    }
   }
   thread.detach();
   return nullptr;

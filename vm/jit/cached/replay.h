@@ -9,7 +9,8 @@
 
 namespace siphon::jit {
 
-/// Asks the questions of a record again. It loads, initialises and allocates nothing, so no object moves.
+/// Asks the questions of a record again. It loads no class, runs no Java code and allocates nothing, so no object
+/// moves. It may open the shared library of a routine.
 class Replay {
  public:
   Replay(Thread& thread, Queries& queries, NumberReader& in) : thread_(thread), queries_(queries), in_(in) {}

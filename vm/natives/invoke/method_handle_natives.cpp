@@ -18,7 +18,6 @@
 #include "vm/runtime/reflection.h"
 #include "vm/runtime/resolution.h"
 #include "vm/runtime/strings.h"
-#include "vm/thread/monitor.h"
 
 namespace siphon {
 namespace {
@@ -226,7 +225,7 @@ Result<Object*> getMemberVmInfo(Thread& thread, Handle<> self) {
 void setCallSiteTarget(Thread& thread, Object* site, Object* target) {
   site->setObject(offsets.CallSite_target, target);
   std::atomic_thread_fence(std::memory_order_seq_cst);
-  invalidateDependents(thread, identityHash(thread, site));
+  invalidateDependents(thread, dependencyKeyOf(site));
 }
 
 /// Names no constant, which ends the library's comparison of them.

@@ -2,6 +2,7 @@
 #include <atomic>
 
 #include "vm/natives/jni/function_table.h"
+#include "vm/runtime/patched_finals.h"
 
 namespace siphon {
 namespace {
@@ -25,6 +26,7 @@ template <typename T, typename Subject>
 void setField(JNIEnv* env, Subject subject, jfieldID id, T value) {
   const RunningScope running(env);
   const Field& field = fieldOf(id);
+  if constexpr (std::is_same_v<Subject, jclass>) noteMayBePatched(running.thread, field);
   Object* storage = storageOf(field, subject);
   if constexpr (std::is_same_v<T, jobject>) {
     storage->setObject(field.offset, handleOf(value).get());

@@ -30,13 +30,20 @@ struct Inflated {
 
 z_stream& streamAt(Value address) { return *reinterpret_cast<z_stream*>(address.bits); }
 
-/// Whether it starts with a last block that has codes of its own, and none for the symbols that only libdeflate
-/// accepts.
+/// Whether it starts with a last block that has codes of its own, which zlib accepts. libdeflate is more lenient about
+/// codes, and about nothing else.
 bool isPlainLastBlock(Bytes input) {
-  constexpr int kLastAndDynamic = 0b101;
-  constexpr int kMaxCount = 29;  // Of HLIT and HDIST; RFC 1951, 3.2.7.
-  return input.size() > 2 && (input[0] & 7) == kLastAndDynamic && input[0] >> 3 <= kMaxCount &&
-         (input[1] & 31) <= kMaxCount;
+  constexpr int kLastAndDynamic = 0b101;  // RFC 1951, 3.2.3.
+  constexpr int kAfterBlockHeader = 256;  // In z_stream::data_type.
+  z_stream probe{};
+  if (input.empty() || (input[0] & 7) != kLastAndDynamic || inflateInit2(&probe, -MAX_WBITS) != Z_OK) return false;
+  uint8_t nothing = 0;
+  probe.next_in = const_cast<uint8_t*>(input.data());
+  probe.avail_in = input.size();
+  probe.next_out = &nothing;
+  const bool isSound = ::inflate(&probe, Z_TREES) == Z_OK && (probe.data_type & kAfterBlockHeader) != 0;
+  inflateEnd(&probe);
+  return isSound;
 }
 
 Inflated* inflateWhole(Bytes input) {

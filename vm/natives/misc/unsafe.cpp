@@ -14,7 +14,9 @@
 #include "vm/runtime/allocation.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/java_thread.h"
+#include "vm/runtime/library_access.h"
 #include "vm/runtime/loader/class_loading.h"
+#include "vm/runtime/patched_finals.h"
 #include "vm/runtime/reflection.h"
 #include "vm/runtime/thread_control.h"
 #include "vm/thread/access_fault.h"
@@ -150,10 +152,23 @@ Result<void> copySwapMemory(Thread& thread, Self /*self*/, Object* fromBase, int
 
 // Layout.
 
+/// Reflection asks for the offset of each field that it reads, but writes no final one unless its Field was tampered
+/// with.
+bool isOnlyForReading(Thread& thread, const Object* reflected) {
+  static constinit LibraryField modifiers("java/lang/reflect/Field", "modifiers");
+  bool isReflection = false;
+  forEachJavaFrame(thread, [&](const JavaFrame& frame) {
+    isReflection = frame.method->holder->name.starts_with("jdk/internal/reflect/");
+    return frame.method->holder->name == "jdk/internal/misc/Unsafe";
+  });
+  return isReflection && (modifiers.get<int32_t>(reflected) & classfile::kAccFinal) != 0;
+}
+
 template <bool kStatic>
 Result<int64_t> fieldOffset(Thread& thread, Self /*self*/, Object* reflected) {
   const Field& field = fieldOfReflected(reflected);
   if (field.isStatic() != kStatic) return throwNew(thread, KnownClass::kIllegalArgumentException);
+  if (kStatic && field.isFinal() && !isOnlyForReading(thread, reflected)) noteMayBePatched(thread, field);
   return field.offset;
 }
 

@@ -27,6 +27,16 @@ uint16_t classIndexOf(const Class& from, uint16_t index) {
   return isMember ? from.constants.firstIndex(index) : tag == Tag::kClass ? index : 0;
 }
 
+/// A security manager is asked about each class that is resolved. One that the program installs later would by default
+/// refuse only the JDK's own packages.
+bool escapesNoCheck(const Class& from, const Class& type) {
+  if (from.loader()->isBoot() || type.package == nullptr) return true;
+  const std::string_view package = type.package->name;
+  return !hasSecurityManager() &&
+         (type.loader() == from.loader() || !isTrustedLoader(*type.loader()) ||
+          !(package.starts_with("sun/") || package.starts_with("jdk/") || package.starts_with("com/sun/")));
+}
+
 bool adoptNestHost(Class& type) {
   if (type.linkState->nestHost != nullptr) return true;
   const uint16_t index = nestHostIndexOf(type);
@@ -91,10 +101,10 @@ bool adoptName(ClassLoader& loader, Class& type) {
 bool adoptClassConstant(Class& from, uint16_t index, Class& type) {
   Outcome& outcome = ResolvedConstants::of(from).outcome(index);
   if (outcome.isOpen()) {
-    const bool resolvesToIt = index == from.thisClassIndex
-                                  ? &type == &from
-                                  : (from.loader()->isBoot() || !hasSecurityManager()) &&
-                                        adoptName(*from.loader(), type) && canAccessClass(from, type);
+    const bool resolvesToIt =
+        index == from.thisClassIndex
+            ? &type == &from
+            : escapesNoCheck(from, type) && adoptName(*from.loader(), type) && canAccessClass(from, type);
     if (resolvesToIt) outcome.settle(&type);
   }
   return outcome.valueOrNull<Class>() == &type;
