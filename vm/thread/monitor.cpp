@@ -4,8 +4,8 @@
 #include <span>
 
 #include "vm/base/assert.h"
-#include "vm/thread/lock_bits.h"
 #include "vm/object/known.h"
+#include "vm/thread/lock_bits.h"
 #include "vm/thread/monitor_table.h"
 #include "vm/thread/safepoint.h"
 
