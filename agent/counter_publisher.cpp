@@ -11,9 +11,9 @@
 #include "vm/base/background_thread.h"
 #include "vm/base/clock.h"
 #include "vm/base/flags.h"
-#include "vm/diagnostics/crash/fault_handlers.h"
 #include "vm/heap/heap_snapshot.h"
 #include "vm/runtime/java_thread.h"
+#include "vm/thread/access_fault.h"
 
 namespace siphon::agent {
 namespace {

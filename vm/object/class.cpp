@@ -114,21 +114,31 @@ std::string_view Class::sourceFile() const {
   return index != 0 ? constants.utf8(index) : std::string_view();
 }
 
-int Class::modifiers() const {
+namespace {
+
+int findModifiers(const Class& type) {
   using namespace classfile;
-  if (isArray())
-    return (component->modifiers() & (kAccPublic | kAccPrivate | kAccProtected)) | kAccAbstract | kAccFinal;
-  int flags = accessFlags;
-  for (const InnerClass& inner : findAttribute<InnerClasses>(attributes(), constants, AttributeKind::kInnerClasses)) {
+  if (type.isArray())
+    return (type.component->modifiers() & (kAccPublic | kAccPrivate | kAccProtected)) | kAccAbstract | kAccFinal;
+  int flags = type.accessFlags;
+  for (const InnerClass& inner :
+       findAttribute<InnerClasses>(type.attributes(), type.constants, AttributeKind::kInnerClasses)) {
     // Only its own entry can stand for a hidden class: no name does.
-    if (isHidden ? inner.innerClassIndex == thisClassIndex
-                 : inner.innerClassIndex != 0 && constants.className(inner.innerClassIndex) == name) {
+    if (type.isHidden ? inner.innerClassIndex == type.thisClassIndex
+                      : inner.innerClassIndex != 0 && type.constants.className(inner.innerClassIndex) == type.name) {
       flags = inner.flags.bits & kInnerClassFlagMask;
-      if (isInterface()) flags |= kAccAbstract;
+      if (type.isInterface()) flags |= kAccAbstract;
       break;
     }
   }
   return flags & ~kAccSuper;
+}
+
+}  // namespace
+
+int Class::modifiers() const {
+  if (keptModifiers.load(std::memory_order_relaxed) == 0) keptModifiers = findModifiers(*this) | kModifiersAreKept;
+  return keptModifiers.load(std::memory_order_relaxed) ^ kModifiersAreKept;
 }
 
 }  // namespace siphon

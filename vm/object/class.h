@@ -58,6 +58,8 @@ struct MemberIndex {
 struct Class {
   static constexpr int kDisplaySize = 8;
   static constexpr uint8_t kSecondary = kDisplaySize;
+  /// A flag that no class has.
+  static constexpr uint16_t kModifiersAreKept = classfile::kAccSuper;
 
   // Layout of instances.
 
@@ -114,7 +116,9 @@ struct Class {
   bool isPrimitive;
   /// Its own entry in `constants`. That of a hidden class means the class itself, whatever its text.
   uint16_t thisClassIndex;
-  bool isHidden : 1;
+  /// What modifiers() gives and kModifiersAreKept, or 0 before its first call.
+  mutable std::atomic<uint16_t> keptModifiers;
+  bool isHidden;
   bool isRecord : 1;
   /// Its final instance fields cannot be changed by reflection, so the compiler may fold them.
   bool hasTrustedFinals : 1;

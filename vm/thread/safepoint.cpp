@@ -114,6 +114,8 @@ SafepointScope::~SafepointScope() {
   if (safepoints.sleepers > 0) futexWake(&safepoints.epoch);
 }
 
+uint32_t safepointEpoch() { return safepoints.epoch; }
+
 bool holdsSafepoint(const Thread& thread) { return safepoints.holder == &thread; }
 
 void Thread::reportStopped() { safepoints.threadStopped.give(); }

@@ -15,6 +15,8 @@ class SafepointScope {
 
 /// Whether the thread is inside a SafepointScope of its own.
 bool holdsSafepoint(const Thread& thread);
+/// Goes up by one when a safepoint is asked for, which makes it odd, and again when that ends.
+uint32_t safepointEpoch();
 
 /// At a safepoint, or inside withThreadListLocked(). In the order of attaching.
 void forEachThread(FunctionRef<void(Thread&)> action);

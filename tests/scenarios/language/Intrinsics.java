@@ -7,6 +7,7 @@ import java.lang.invoke.VarHandle;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
@@ -29,6 +30,25 @@ public class Intrinsics {
         field.setAccessible(true);
         return field.get(null);
     });
+
+    static class Sheep implements Cloneable {
+        byte age = -3;
+        volatile long tag;
+        Object owner;
+
+        @Override
+        protected Sheep clone() throws CloneNotSupportedException {
+            return (Sheep) super.clone();
+        }
+    }
+
+    static final class Ram extends Sheep {
+        final double horn;
+
+        Ram(double horn) {
+            this.horn = horn;
+        }
+    }
 
     interface Operation<A, B> {
         Object apply(A a, B b) throws Throwable;
@@ -60,6 +80,8 @@ public class Intrinsics {
         check("longs", INTEGERS, INTEGERS, (a, b) -> new long[] {Math.abs(a), Math.min(a, b), Math.max(a, b),
             Math.multiplyHigh(a, b), Math.multiplyHigh(a, -3), Long.bitCount(a), Long.numberOfLeadingZeros(a),
             Long.numberOfTrailingZeros(a), Long.reverseBytes(a)});
+        check("multiplyExact", INTEGERS, INTEGERS, (a, b) -> Math.multiplyExact(a.longValue(), b.longValue()));
+        check("square", FLOATS, FLOATS, (a, b) -> new double[] {Math.pow(a, 2), StrictMath.pow(a, 2), StrictMath.pow(a, b)});
         check("bits", INTEGERS, FLOATS, (a, b) -> Check.all(Float.intBitsToFloat(a.intValue()), Double.longBitsToDouble(a),
                 Float.floatToRawIntBits(b.floatValue()), Double.doubleToRawLongBits(b)));
         check("floats", FLOATS, FLOATS, (a, b) -> new double[] {Math.sqrt(a), StrictMath.sqrt(a), Math.abs(a),
@@ -87,6 +109,21 @@ public class Intrinsics {
                 Object.class.isAssignableFrom(b), Comparable.class.isAssignableFrom(b), a.isAssignableFrom(int.class)));
         check("kinds", CLASSES, OBJECTS, (type, object) -> Check.all(type.isArray(), type.isInterface(),
                 type.isPrimitive(), object.getClass() == type, object.getClass().isArray()));
+        Runnable hidden = () -> {};
+        List<Class<?>> nested = Arrays.asList(Ram.class, Operation.class, Ram[].class, hidden.getClass(), Thread.State.class);
+        for (List<Class<?>> types : List.of(CLASSES, nested)) {
+            check("reflected", types, INDEXES, (type, unused) -> Check.all(type.getModifiers(), type.isHidden(),
+                    String.valueOf(type.getSuperclass()), Ram.class.getModifiers(), Comparable.class.getSuperclass(),
+                    Object.class.getSuperclass(), Ram.class.getSuperclass().getName()));
+        }
+        check("clone instance", INTEGERS, OBJECTS, (tag, owner) -> {
+            Sheep sheep = tag < 0 ? new Ram(tag) : new Sheep();
+            sheep.tag = tag;
+            sheep.owner = owner;
+            Sheep copy = sheep.clone();
+            sheep.age++;
+            return Check.all(copy.age, copy.tag, copy.owner == owner, copy instanceof Ram ram ? ram.horn : null);
+        });
         check("identity", OBJECTS, OBJECTS, (a, b) -> {
             Object fresh = new Object();
             return Check.all(System.identityHashCode(a) == 0, System.identityHashCode(a) == a.hashCode(),
@@ -119,6 +156,22 @@ public class Intrinsics {
             System.arraycopy(values, index, values, 2, length);
             System.arraycopy(values, 1, values, index, length);
             return values;
+        });
+        check("few elements", INDEXES, INDEXES, (from, to) -> {
+            byte[] bytes = {1, -2, 3, 4, 5, 6};
+            Object[] objects = new Object[5];
+            System.arraycopy(bytes, from, bytes, to, 3);
+            System.arraycopy(new String[] {"a", "b", "c"}, to, objects, from, 2);
+            return Check.all(bytes, objects, new float[] {from, to}.clone(), Thread.State.values()[to].name());
+        });
+        check("no elements", INDEXES, OBJECTS, (index, array) -> Check.attempt(
+                () -> System.arraycopy(array instanceof int[] ints ? ints : null, index, new int[2], index, 0)));
+        check("getLength", OBJECTS, INDEXES, (array, unused) -> Array.getLength(array));
+        check("raw bytes", INDEXES, INTEGERS, (index, value) -> {
+            byte[] bytes = new byte[8];
+            int before = bytes[3];
+            ByteBuffer.wrap(bytes).putInt(index, value.intValue());
+            return before + bytes[3];
         });
         check("chars", INDEXES, INTEGERS, (index, value) -> {
             StringBuilder text = new StringBuilder("\u20ac\uffffab");

@@ -50,11 +50,18 @@ public class UnsafeAccess {
         return buffer.get(16) + buffer.getLong(16);
     }
 
+    static byte[] copy(ByteBuffer buffer) {
+        byte[] bytes = new byte[8];
+        buffer.get(16, bytes);
+        return bytes;
+    }
+
     static void truncatedMapping() throws IOException {
         Path file = Files.createTempFile("mapping", null);
         try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE)) {
             ByteBuffer mapping = channel.map(FileChannel.MapMode.READ_WRITE, 0, 1 << 16);
             Check.hot("mapped", () -> sum(mapping));
+            Check.hot("copied", () -> copy(mapping));
             channel.truncate(0);
             // HotSpot throws a little later, by the next native call at the latest.
             Check.print("read past the end", Check.attempt(() -> {
@@ -63,6 +70,10 @@ public class UnsafeAccess {
             }));
             Check.print("in hot code", Check.attempt(() -> {
                 sum(mapping);
+                Thread.sleep(1);
+            }));
+            Check.print("hot copy", Check.attempt(() -> {
+                copy(mapping);
                 Thread.sleep(1);
             }));
             Check.print("copy past the end", Check.attempt(() -> {

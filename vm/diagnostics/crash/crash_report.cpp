@@ -18,12 +18,12 @@
 #include "vm/base/flags.h"
 #include "vm/base/statistics.h"
 #include "vm/code/code_registry.h"
-#include "vm/diagnostics/crash/fault_handlers.h"
 #include "vm/diagnostics/pid_pattern.h"
 #include "vm/object/class.h"
 #include "vm/object/java_string.h"
 #include "vm/runtime/java_thread.h"
 #include "vm/runtime/vm_options.h"
+#include "vm/thread/access_fault.h"
 #include "vm/thread/stack_walker.h"
 
 namespace siphon {

@@ -19,27 +19,7 @@ namespace {
 
 constexpr int kFaultSignals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT};
 
-/// Where a fault goes on, if it is one of those expected.
-struct Recovery {
-  sigjmp_buf resume;
-  bool anySignal;
-};
-constinit thread_local Recovery* recovery = nullptr;
 constinit struct sigaction hostHandlers[NSIG] = {};
-
-bool runRecovering(bool anySignal, FunctionRef<void()> action) {
-  Recovery point;
-  point.anySignal = anySignal;
-  // The handlers do not block their signal, so there is no mask to save.
-  if (sigsetjmp(point.resume, 0) != 0) {
-    recovery = nullptr;
-    return false;
-  }
-  recovery = &point;
-  action();
-  recovery = nullptr;
-  return true;
-}
 
 /// A program that embeds the VM may expect faults of its own.
 bool passToHost(int signal, siginfo_t* info, void* context) {
@@ -75,6 +55,7 @@ bool trapOnNull(const Fault& fault) {
 }
 
 void onFault(int signal, siginfo_t* info, void* context) {
+  FaultRecovery* recovery = faultRecovery;
   if (recovery != nullptr && (recovery->anySignal || signal == SIGBUS)) siglongjmp(recovery->resume, 1);
   const Fault fault{signal, *info, static_cast<ucontext_t*>(context)->uc_mcontext.gregs};
   if (trapOnNull(fault) || skipMappedAccess(fault)) return;
@@ -108,9 +89,5 @@ void installFaultHandlers() {
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
   for (const int signal : kFaultSignals) sigaction(signal, &action, &hostHandlers[signal]);
 }
-
-bool runCatchingBusError(FunctionRef<void()> access) { return runRecovering(/*anySignal=*/false, access); }
-
-bool runCatchingFaults(FunctionRef<void()> action) { return runRecovering(/*anySignal=*/true, action); }
 
 }  // namespace siphon

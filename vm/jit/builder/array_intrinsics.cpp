@@ -2,6 +2,7 @@
 
 #include "vm/jit/builder/intrinsics.h"
 #include "vm/jit/routines/arrays.h"
+#include "vm/jit/routines/strings.h"
 #include "vm/object/mirror.h"
 
 namespace siphon::jit {
@@ -15,29 +16,93 @@ Class* arrayTypeOf(const IntrinsicCall& call, const Node* array) {
   return type != nullptr && type->isArray() ? type : nullptr;
 }
 
-void copyElements(IntrinsicCall& call, Arguments arguments) {
-  const Class* from = arrayTypeOf(call, arguments[0]);
-  bool areSamePrimitive =
-      from != nullptr && from->objectKind == ObjectKind::kPrimitiveArray && from == arrayTypeOf(call, arguments[2]);
+/// Up to this many, elements are copied one by one: a call costs more, and makes both arrays escape.
+constexpr int kFewElements = 8;
+
+bool isFew(const Node* length) { return length->isConstant() && length->range.isWithin({0, kFewElements}); }
+
+/// Reads all before it writes any, since the ranges may overlap.
+void copyFewElements(IntrinsicCall& call, BasicType element, Arguments arguments) {
+  auto access = [&](Op op, Type type, std::initializer_list<Node*> inputs) {
+    Node* node = call.graph.newNode(op, type, inputs);
+    node->access = element;
+    node->alias = aliasOfElements(element);
+    return call.out.add(node);
+  };
+  Node* values[kFewElements];
+  for (int i = 0; i < arguments[4]->immediate; i++) {
+    values[i] = access(Op::kLoadElement, typeOf(element), {arguments[0], call.out.binary(Op::kAdd, arguments[1], i)});
+  }
+  for (int i = 0; i < arguments[4]->immediate; i++) {
+    access(Op::kStoreElement, Type::kVoid, {arguments[2], call.out.binary(Op::kAdd, arguments[3], i), values[i]});
+  }
+}
+
+void copyByRoutine(IntrinsicCall& call, const Class* from, const Class* to, Arguments arguments) {
+  bool areSamePrimitive = from != nullptr && from->objectKind == ObjectKind::kPrimitiveArray && from == to;
   call.callRoutine(Op::kCallLeaf, areSamePrimitive ? routines::primitiveCopy(from->elementShift) : routines::copyArray,
                    arguments);
 }
 
+/// `length` is not negative.
+void requireRange(IntrinsicCall& call, Node* array, Node* index, Node* length) {
+  call.requireNotNull(array);
+  call.require({Cond::kGreaterOrEqual, index, call.graph.intConstant(0)});
+  call.require({Cond::kLessOrEqual, index, call.out.binary(Op::kSub, call.out.arrayLength(array), length)});
+}
+
 bool arrayCopy(IntrinsicCall& call) {
-  copyElements(call, call.arguments());
+  Arguments given = call.arguments();
+  const Class* from = arrayTypeOf(call, given[0]);
+  const Class* to = arrayTypeOf(call, given[2]);
+  bool needsNoStoreCheck =
+      from != nullptr && to != nullptr && from->isSubtypeOf(*to) && call.out.typeOf(given[2]).isExact;
+  if (needsNoStoreCheck && isFew(given[4])) {
+    requireRange(call, given[0], given[1], given[4]);
+    requireRange(call, given[2], given[3], given[4]);
+    copyFewElements(call, from->elementType, given);
+  } else {
+    copyByRoutine(call, from, to, given);
+  }
   return true;
 }
 
-bool cloneArray(IntrinsicCall& call) {
+bool getLength(IntrinsicCall& call) {
   Node* array = call.argument(0);
-  const Class* type = arrayTypeOf(call, array);
-  if (type == nullptr) return false;
-  Node* length = call.out.arrayLength(array);
-  Node* copy = call.allocate(call.out.loadClass(array), type->elementType, length);
-  Node* zero = call.graph.intConstant(0);
-  copyElements(call, std::array{array, zero, copy, zero, length});
-  copy->refType = copy->refType.intersect(call.out.typeOf(array));
-  return call.returns(copy);
+  call.requireNotNull(array);
+  Node* component = call.out.loadMetadata(call.out.loadClass(array), offsetof(Class, component), BasicType::kInt);
+  call.require({Cond::kNotEqual, component, call.graph.intConstant(0)});
+  return call.returns(call.out.arrayLength(array));
+}
+
+/// Most strings differ in length, or are at most two words long. An array is padded with zeros to whole words.
+bool bytesEqual(IntrinsicCall& call) {
+  constexpr int kWord = sizeof(int64_t);
+  Writer& out = call.out;
+  Node* first = call.argument(0);
+  Node* second = call.argument(1);
+  call.requireNotNull(first);
+  call.requireNotNull(second);
+  Node* length = out.arrayLength(first);
+  Node* otherLength = out.arrayLength(second);
+  if (call.returnsIf({Cond::kNotEqual, length, otherLength}, 0.4F, [&] { return call.graph.intConstant(0); }))
+    return true;
+
+  auto differenceAt = [&](Node* index) {
+    Node* offset = out.convert(out.binary(Op::kAdd, index, Array::kDataOffset), Type::kLong);
+    Node* word = call.accessRaw(BasicType::kLong, first, offset);
+    return out.binary(Op::kXor, word, call.accessRaw(BasicType::kLong, second, offset));
+  };
+  Node* lastIndex = out.binary(Op::kAdd, otherLength->isConstant() ? otherLength : length, -1);
+  auto wordsEqual = [&] {
+    Node* lastWord = out.binary(Op::kAnd, lastIndex, kWord);
+    Node* difference = differenceAt(lastWord);
+    if (!lastWord->isConstant(0)) difference = out.binary(Op::kOr, difference, differenceAt(call.graph.intConstant(0)));
+    return out.materialize({Cond::kEqual, difference, call.graph.longConstant(0)});
+  };
+  return call.returnsIf({Cond::kBelow, lastIndex, call.graph.intConstant(2 * kWord)}, 0.8F, wordsEqual) ||
+         call.returns(out.narrow(call.callLeaf(Op::kCallPure, routines::bytesEqual, Type::kInt, call.arguments()),
+                                 BasicType::kBoolean));
 }
 
 bool newArray(IntrinsicCall& call) {
@@ -77,15 +142,31 @@ bool accessChar(IntrinsicCall& call) {
 
 }  // namespace
 
+bool cloneArray(IntrinsicCall& call, const Class& type) {
+  Node* array = call.argument(0);
+  Node* length = call.out.arrayLength(array);
+  Node* copy = call.allocate(call.out.loadClass(array), type.elementType, length);
+  Node* zero = call.graph.intConstant(0);
+  std::array arguments{array, zero, copy, zero, length};
+  if (isFew(length)) {
+    copyFewElements(call, type.elementType, arguments);
+  } else {
+    copyByRoutine(call, &type, &type, arguments);
+  }
+  copy->refType = copy->refType.intersect(call.out.typeOf(array));
+  return call.returns(copy);
+}
+
 void addArrayIntrinsics(IntrinsicTable& table) {
   constexpr std::string_view kPreconditions = "jdk/internal/util/Preconditions";
   table.insert(table.end(),
                {
                    {"java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V", arrayCopy},
-                   {"java/lang/Object", "clone", "()Ljava/lang/Object;", cloneArray},
+                   {"java/lang/reflect/Array", "getLength", "(Ljava/lang/Object;)I", getLength},
                    {"java/lang/reflect/Array", "newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;", newArray},
                    {kPreconditions, "checkIndex", "(IILjava/util/function/BiFunction;)I", checkIndex},
                    {kPreconditions, "checkIndex", "(JJLjava/util/function/BiFunction;)J", checkIndex},
+                   {"java/lang/StringLatin1", "equals", "([B[B)Z", bytesEqual},
                    {kUtf16, "getChar", "([BI)C", accessChar},
                    {kUtf16, "putChar", "([BII)V", accessChar},
                });

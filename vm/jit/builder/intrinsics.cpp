@@ -30,6 +30,7 @@ const IntrinsicTable& intrinsicTable() {
     auto* rows = new IntrinsicTable;  // Never destroyed: threads compile while the process exits.
     addMathIntrinsics(*rows);
     addObjectIntrinsics(*rows);
+    addClassIntrinsics(*rows);
     addArrayIntrinsics(*rows);
     addRoutineIntrinsics(*rows);
     addUnsafeIntrinsics(*rows);
@@ -44,11 +45,22 @@ bool IntrinsicCall::apply(Parser& parser, Method& callee, Arguments arguments, P
   IntrinsicCall call(*row, parser, arguments);
   if (!row->body(call)) return false;
   results.push_back({call.out.block(), parser.result_.type != BasicType::kVoid ? call.result_ : nullptr});
+  results.insert(results.end(), call.earlyReturns_.begin(), call.earlyReturns_.end());
   if (!call.failures_.empty()) {
     parser.join(call.failures_);
     parser.emitCall(Op::kCall, &callee, arguments, results);
   }
   return true;
+}
+
+bool IntrinsicCall::returnsIf(Condition condition, float probability, FunctionRef<Node*()> value) {
+  if (std::optional<bool> outcome = out.evaluate(condition)) return *outcome && returns(value());
+  auto [holds, fails] = out.branch(condition, probability);
+  out.enter(holds);
+  Node* result = value();
+  earlyReturns_.push_back({out.block(), result});
+  out.enter(fails);
+  return false;
 }
 
 void IntrinsicCall::require(const Condition& condition, float failureProbability) {

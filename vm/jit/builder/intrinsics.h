@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "vm/base/function_ref.h"
 #include "vm/jit/builder/parser.h"
 #include "vm/jit/routines/routine.h"
 
@@ -27,10 +28,14 @@ using IntrinsicTable = std::vector<Intrinsic>;
 
 void addMathIntrinsics(IntrinsicTable& table);
 void addObjectIntrinsics(IntrinsicTable& table);
+void addClassIntrinsics(IntrinsicTable& table);
 void addArrayIntrinsics(IntrinsicTable& table);
 void addRoutineIntrinsics(IntrinsicTable& table);
 void addUnsafeIntrinsics(IntrinsicTable& table);
 const IntrinsicTable& intrinsicTable();
+
+/// Object.clone() of an array that is known to be a `type`.
+bool cloneArray(IntrinsicCall& call, const Class& type);
 
 /// One call that an intrinsic replaces.
 class IntrinsicCall {
@@ -44,6 +49,9 @@ class IntrinsicCall {
     result_ = value;
     return true;
   }
+  bool returnsWhether(const Condition& condition) { return returns(out.materialize(condition)); }
+  /// Where the condition holds, returns what `value` writes. True if it always does, so that nothing is left to write.
+  bool returnsIf(Condition condition, float probability, FunctionRef<Node*()> value);
 
   /// Goes on only if the condition holds; otherwise the method itself runs. So nothing may have had an effect yet.
   /// The first failure deoptimises, unless `failureProbability` says that failures are expected.
@@ -91,6 +99,7 @@ class IntrinsicCall {
   Parser& parser_;
   Arguments arguments_;
   Node* result_ = nullptr;
+  Paths earlyReturns_;
   Paths failures_;
 };
 

@@ -29,6 +29,19 @@ bool integerAbs(IntrinsicCall& call) {
   return call.returns(call.out.select({Cond::kLess, value, call.graph.constant(value->type, 0)}, negated, value));
 }
 
+bool multiplyExact(IntrinsicCall& call) {
+  Node* low = call.out.binary(Op::kMul, call.argument(0), call.argument(1));
+  Node* high = call.out.binary(Op::kMulHigh, call.argument(0), call.argument(1));
+  call.require({Cond::kEqual, high, call.out.binary(Op::kShr, low, 63)});
+  return call.returns(low);
+}
+
+/// The library's method has this case too, but is too long to inline.
+bool square(IntrinsicCall& call) {
+  if (!call.argument(1)->isConstant(std::bit_cast<int64_t>(2.0))) return false;
+  return call.returns(call.out.binary(Op::kMul, call.argument(0), call.argument(0)));
+}
+
 /// The library's own C function, which uses neither its JNIEnv nor its class, so results equal the interpreter's.
 bool strictMath(IntrinsicCall& call) {
   void* function = routines::findInLibrary<void>("libjava.so", ("Java_java_lang_StrictMath_" + call.row.name).c_str());
@@ -52,6 +65,8 @@ void addMathIntrinsics(IntrinsicTable& table) {
                                 {kMath, "fma", "(DDD)D", singleOp<Op::kMultiplyAdd>},
                                 {kMath, "fma", "(FFF)F", singleOp<Op::kMultiplyAdd>},
                                 {kMath, "multiplyHigh", "(JJ)J", singleOp<Op::kMulHigh>},
+                                {kMath, "multiplyExact", "(JJ)J", multiplyExact},
+                                {kStrictMath, "pow", "(DD)D", square},
                                 {kMath, "rint", "(D)D", singleOp<Op::kRound>, static_cast<int>(Rounding::kNearestEven)},
                                 {kMath, "floor", "(D)D", singleOp<Op::kRound>, static_cast<int>(Rounding::kDown)},
                                 {kMath, "ceil", "(D)D", singleOp<Op::kRound>, static_cast<int>(Rounding::kUp)},

@@ -7,17 +7,8 @@ namespace siphon::jit {
 namespace {
 
 constexpr std::string_view kObject = "java/lang/Object";
-constexpr std::string_view kClass = "java/lang/Class";
 constexpr std::string_view kSystem = "java/lang/System";
 constexpr std::string_view kHandleImpl = "java/lang/invoke/MethodHandleImpl";
-
-Node* classOf(IntrinsicCall& call, size_t argument) {
-  return call.out.add(Op::kClassOfMirror, Type::kInt, {call.argument(argument)});
-}
-
-bool returnsWhether(IntrinsicCall& call, Cond cond, Node* left, Node* right) {
-  return call.returns(call.out.materialize({cond, left, right}));
-}
 
 /// The interpreter's Object.<init> registers the object if it has a finalizer.
 bool objectConstructor(IntrinsicCall& call) {
@@ -25,6 +16,30 @@ bool objectConstructor(IntrinsicCall& call) {
       call.out.loadMetadata(call.out.loadClass(call.argument(0)), offsetof(Class, hasFinalizer), BasicType::kBoolean);
   call.require({Cond::kEqual, flag, call.graph.intConstant(0)});
   return true;
+}
+
+/// Field by field, so that a copy which does not escape needs no memory. Expects no subclass of the receiver's bound.
+bool cloneInstance(IntrinsicCall& call, Class& type) {
+  constexpr uint32_t kMaxSize = 96;
+  if (type.objectKind != ObjectKind::kInstance || type.hasFinalizer || type.isAbstract() ||
+      type.instanceSize > kMaxSize)
+    return false;
+  const Class* cloneable = known(KnownClass::kCloneable);
+  if (cloneable == nullptr || !type.isSubtypeOf(*cloneable)) return false;
+  Node* original = call.argument(0);
+  call.require({Cond::kEqual, call.out.loadClass(original), call.graph.classConstant(type)});
+  Node* copy = call.allocate(call.graph.classConstant(type));
+  for (const Class* holder = &type; holder != nullptr; holder = holder->super) {
+    for (const Field& field : holder->fields) {
+      if (!field.isStatic()) call.accessField(field, copy, call.accessField(field, original, nullptr, false), false);
+    }
+  }
+  return call.returns(copy);
+}
+
+bool clone(IntrinsicCall& call) {
+  Class* type = call.out.typeOf(call.argument(0)).bound;
+  return type != nullptr && (type->isArray() ? cloneArray(call, *type) : cloneInstance(call, *type));
 }
 
 bool getClass(IntrinsicCall& call) {
@@ -55,52 +70,10 @@ bool readClock(IntrinsicCall& call) {
   return call.returns(call.callLeaf(Op::kCallLeaf, kClock, Type::kLong, {}));
 }
 
-bool isInstance(IntrinsicCall& call) {
-  return returnsWhether(call, Cond::kInstance, call.argument(1), classOf(call, 0));
-}
-
-bool cast(IntrinsicCall& call) {
-  call.require({Cond::kNullOrInstance, call.argument(1), classOf(call, 0)});
-  return call.returns(call.argument(1));
-}
-
-bool isAssignableFrom(IntrinsicCall& call) {
-  call.requireNotNull(call.argument(1));
-  return returnsWhether(call, Cond::kSubtype, classOf(call, 1), classOf(call, 0));
-}
-
-bool isArray(IntrinsicCall& call) {
-  Node* component = call.out.loadMetadata(classOf(call, 0), offsetof(Class, component), BasicType::kInt);
-  return returnsWhether(call, Cond::kNotEqual, component, call.graph.intConstant(0));
-}
-
-bool isInterface(IntrinsicCall& call) {
-  Node* flags = call.out.loadMetadata(classOf(call, 0), offsetof(Class, accessFlags), BasicType::kChar);
-  return returnsWhether(call, Cond::kNotEqual, call.out.binary(Op::kAnd, flags, classfile::kAccInterface),
-                        call.graph.intConstant(0));
-}
-
-bool isPrimitive(IntrinsicCall& call) {
-  Node* flag = call.out.loadMetadata(classOf(call, 0), offsetof(Class, isPrimitive), BasicType::kBoolean);
-  return returnsWhether(call, Cond::kNotEqual, flag, call.graph.intConstant(0));
-}
-
-bool getCallerClass(IntrinsicCall& call) {
-  // Reflection's and method handles' frames are skipped, so they are left to the real method.
-  const Method* caller = call.caller(1);
-  if (caller == nullptr || !call.caller(0)->isCallerSensitive || caller->isLambdaForm) return false;
-  const Class* accessor = known(KnownClass::kMagicAccessorImpl);
-  if (caller->holder == known(KnownClass::kReflectMethod) ||
-      (accessor != nullptr && caller->holder->isSubtypeOf(*accessor))) {
-    return false;
-  }
-  return call.returns(call.graph.objectConstant(caller->holder->mirror()));
-}
-
 bool refersTo(IntrinsicCall& call) {
   Node* referent =
       call.accessRaw(BasicType::kReference, call.argument(0), call.graph.longConstant(offsets.Reference_referent));
-  return returnsWhether(call, Cond::kEqual, referent, call.argument(1));
+  return call.returnsWhether({Cond::kEqual, referent, call.argument(1)});
 }
 
 /// Integer.valueOf() and Long.valueOf(), once their cache exists.
@@ -131,29 +104,22 @@ bool isCompileConstant(IntrinsicCall& call) {
 }  // namespace
 
 void addObjectIntrinsics(IntrinsicTable& table) {
-  table.insert(table.end(),
-               {
-                   {kObject, "<init>", "()V", objectConstructor},
-                   {kObject, "getClass", "()Ljava/lang/Class;", getClass},
-                   {kObject, "hashCode", "()I", identityHash},
-                   {kSystem, "identityHashCode", "(Ljava/lang/Object;)I", identityHash},
-                   {kSystem, "nanoTime", "()J", readClock<monotonicNanos>},
-                   {kSystem, "currentTimeMillis", "()J", readClock<wallClockMillis>},
-                   {"java/lang/Thread", "currentThread", "()Ljava/lang/Thread;", currentThread},
-                   {"java/lang/Thread", "onSpinWait", "()V", spinWait},
-                   {"java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;", box},
-                   {"java/lang/Long", "valueOf", "(J)Ljava/lang/Long;", box},
-                   {kClass, "isInstance", "(Ljava/lang/Object;)Z", isInstance},
-                   {kClass, "cast", "(Ljava/lang/Object;)Ljava/lang/Object;", cast},
-                   {kClass, "isAssignableFrom", "(Ljava/lang/Class;)Z", isAssignableFrom},
-                   {kClass, "isArray", "()Z", isArray},
-                   {kClass, "isInterface", "()Z", isInterface},
-                   {kClass, "isPrimitive", "()Z", isPrimitive},
-                   {"jdk/internal/reflect/Reflection", "getCallerClass", "()Ljava/lang/Class;", getCallerClass},
-                   {"java/lang/ref/Reference", "refersTo0", "(Ljava/lang/Object;)Z", refersTo},
-                   {kHandleImpl, "profileBoolean", "(Z[I)Z", firstArgument},
-                   {kHandleImpl, "isCompileConstant", "(Ljava/lang/Object;)Z", isCompileConstant},
-               });
+  table.insert(table.end(), {
+                                {kObject, "<init>", "()V", objectConstructor},
+                                {kObject, "getClass", "()Ljava/lang/Class;", getClass},
+                                {kObject, "clone", "()Ljava/lang/Object;", clone},
+                                {kObject, "hashCode", "()I", identityHash},
+                                {kSystem, "identityHashCode", "(Ljava/lang/Object;)I", identityHash},
+                                {kSystem, "nanoTime", "()J", readClock<monotonicNanos>},
+                                {kSystem, "currentTimeMillis", "()J", readClock<wallClockMillis>},
+                                {"java/lang/Thread", "currentThread", "()Ljava/lang/Thread;", currentThread},
+                                {"java/lang/Thread", "onSpinWait", "()V", spinWait},
+                                {"java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;", box},
+                                {"java/lang/Long", "valueOf", "(J)Ljava/lang/Long;", box},
+                                {"java/lang/ref/Reference", "refersTo0", "(Ljava/lang/Object;)Z", refersTo},
+                                {kHandleImpl, "profileBoolean", "(Z[I)Z", firstArgument},
+                                {kHandleImpl, "isCompileConstant", "(Ljava/lang/Object;)Z", isCompileConstant},
+                            });
 }
 
 }  // namespace siphon::jit

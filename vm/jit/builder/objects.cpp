@@ -76,6 +76,9 @@ Node* Parser::accessRaw(BasicType type, Node* object, Node* offset, Node* stored
                                  : graph_.newNode(Op::kLoadRaw, typeOf(type), {object, offset});
   node->access = type;
   node->isVolatile = stored == nullptr && isVolatile;
+  if (stored != nullptr && (object->isNull() || out_.typeOf(object).bound == &primitiveArrayClass(BasicType::kByte))) {
+    node->alias = aliasOfElements(BasicType::kByte);
+  }
   out_.add(node);
   if (stored != nullptr && isVolatile) out_.add(Op::kFence, Type::kVoid)->immediate = 1;
   return node;

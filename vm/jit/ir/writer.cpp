@@ -84,7 +84,9 @@ Node* Writer::add(Node* node) {
   if (node->op < Op::kSelect && std::ranges::any_of(node->inputs, &Node::isAddress)) return number(node);
   if (Node* simpler = node->op < Op::kSelect ? foldArithmetic(*this, node) : foldAccess(*this, node)) return simpler;
   if (node->has(kPure)) return number(node);
-  if (node->has(kWritesAll) || node->isVolatile) {
+  if (node->storesRawBytes()) {
+    std::erase_if(memory(), [=](const Node* other) { return other->alias == node->alias; });
+  } else if (node->has(kWritesAll) || node->isVolatile) {
     memory().clear();
   } else if (node->has(kWrites) || (node->has(kReads) && node->op != Op::kLoadRaw)) {
     return addAccess(node);

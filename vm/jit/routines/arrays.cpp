@@ -2,11 +2,13 @@
 
 #include <immintrin.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
 
 #include "vm/runtime/array_copy.h"
+#include "vm/thread/access_fault.h"
 
 namespace siphon::jit::routines {
 namespace {
@@ -28,7 +30,7 @@ constexpr auto kPowersOf31 = [] {
 using Words = uint32_t __attribute__((vector_size(32)));
 
 template <typename Element>
-__attribute__((target("avx2"), always_inline)) inline Words loadEight(const Element* elements) {
+[[gnu::always_inline]] SIPHON_AVX2 inline Words loadEight(const Element* elements) {
   if constexpr (sizeof(Element) == 4) return Words(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(elements)));
   if constexpr (sizeof(Element) == 2)
     return Words(_mm256_cvtepu16_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(elements))));
@@ -38,7 +40,7 @@ __attribute__((target("avx2"), always_inline)) inline Words loadEight(const Elem
 
 /// Each lane hashes every eighth element.
 template <typename Element>
-__attribute__((target("avx2"))) uint32_t continueHash(uint32_t hash, const Element* next, const Element* end) {
+SIPHON_AVX2 uint32_t continueHash(uint32_t hash, const Element* next, const Element* end) {
   if (end - next >= 16) {
     Words lanes{0, 0, 0, 0, 0, 0, 0, hash};
     for (; end - next >= 32; next += 32) {
@@ -51,6 +53,29 @@ __attribute__((target("avx2"))) uint32_t continueHash(uint32_t hash, const Eleme
   }
   for (; next != end; next++) hash = 31 * hash + *next;
   return hash;
+}
+
+/// Compares the first and the last `Word` of ranges that are at most two of them long.
+template <typename Word>
+size_t firstDifferenceOfFew(const uint8_t* first, const uint8_t* second, size_t size) {
+  for (size_t index : {size_t{0}, size - sizeof(Word)}) {
+    Word words[2];
+    std::memcpy(&words[0], first + index, sizeof(Word));
+    std::memcpy(&words[1], second + index, sizeof(Word));
+    if (words[0] != words[1]) return index + std::countr_zero<Word>(words[0] ^ words[1]) / 8;
+  }
+  return size;
+}
+
+/// A bit for each byte that differs.
+SIPHON_AVX2 uint32_t differencesIn16(const uint8_t* first, const uint8_t* second) {
+  return UINT16_MAX ^ _mm_movemask_epi8(_mm_cmpeq_epi8(_mm_loadu_si128(reinterpret_cast<const __m128i*>(first)),
+                                                       _mm_loadu_si128(reinterpret_cast<const __m128i*>(second))));
+}
+
+SIPHON_AVX2 uint32_t differencesIn32(const uint8_t* first, const uint8_t* second) {
+  return ~_mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(first)),
+                                                 _mm256_loadu_si256(reinterpret_cast<const __m256i*>(second))));
 }
 
 }  // namespace
@@ -88,26 +113,43 @@ int32_t fillByteRange(Array* bytes, int32_t from, int32_t to, int32_t value) {
   return 0;
 }
 
-size_t firstDifference(const uint8_t* first, const uint8_t* second, size_t size) {
-  size_t index = 0;
-  for (; index + sizeof(__m128i) <= size; index += sizeof(__m128i)) {
-    __m128i equal = _mm_cmpeq_epi8(_mm_loadu_si128(reinterpret_cast<const __m128i*>(first + index)),
-                                   _mm_loadu_si128(reinterpret_cast<const __m128i*>(second + index)));
-    auto bits = static_cast<uint16_t>(_mm_movemask_epi8(equal));
-    if (bits != UINT16_MAX) return index + std::countr_one(bits);
+SIPHON_AVX2 size_t firstDifference(const uint8_t* first, const uint8_t* second, size_t size) {
+  if (size < 4) return std::mismatch(first, first + size, second).first - first;
+  if (size <= 8) return firstDifferenceOfFew<uint32_t>(first, second, size);
+  if (size <= 16) return firstDifferenceOfFew<uint64_t>(first, second, size);
+  if (size <= 32) {
+    size_t last = size - 16;
+    uint32_t bits = differencesIn16(first, second) | differencesIn16(first + last, second + last) << last;
+    return bits != 0 ? std::countr_zero(bits) : size;
   }
-  while (index < size && first[index] == second[index]) index++;
-  return index;
+  size_t index = 0;
+  while (index + 64 < size && (differencesIn32(first + index, second + index) |
+                               differencesIn32(first + index + 32, second + index + 32)) == 0) {
+    index += 64;
+  }
+  for (;; index += 32) {
+    index = std::min(index, size - 32);
+    uint32_t bits = differencesIn32(first + index, second + index);
+    if (bits != 0 || index == size - 32) return index + std::countr_zero(bits);
+  }
 }
 
 int32_t mismatch(const Object* first, int64_t firstOffset, const Object* second, int64_t secondOffset, int32_t length,
                  int32_t elementShift) {
-  // Memory outside the heap can be a truncated mapping, whose faults only Unsafe's own accesses survive.
-  if (first == nullptr || second == nullptr) return kRefused;
   size_t size = int64_t{length} << elementShift;
-  size_t index =
-      firstDifference(first->addressAt<uint8_t>(firstOffset), second->addressAt<uint8_t>(secondOffset), size);
+  size_t index = 0;
+  auto compare = [&] { index = firstDifference(placeOf(first, firstOffset), placeOf(second, secondOffset), size); };
+  if (first != nullptr && second != nullptr) {
+    compare();
+  } else if (!runCatchingBusError(compare)) {
+    return kRefused;
+  }
   return index < size ? static_cast<int32_t>(index >> elementShift) : ~0;
+}
+
+int32_t copyMemory(const Object* from, int64_t fromOffset, Object* to, int64_t toOffset, int64_t size) {
+  return runCatchingBusError([=] { std::memmove(placeOf(to, toOffset), placeOf(from, fromOffset), size); }) ? 0
+                                                                                                            : kRefused;
 }
 
 }  // namespace siphon::jit::routines

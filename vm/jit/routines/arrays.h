@@ -22,5 +22,7 @@ size_t firstDifference(const uint8_t* first, const uint8_t* second, size_t size)
 /// As ArraysSupport.vectorizedMismatch().
 int32_t mismatch(const Object* first, int64_t firstOffset, const Object* second, int64_t secondOffset, int32_t length,
                  int32_t elementShift);
+/// As Unsafe.copyMemory0().
+int32_t copyMemory(const Object* from, int64_t fromOffset, Object* to, int64_t toOffset, int64_t size);
 
 }  // namespace siphon::jit::routines

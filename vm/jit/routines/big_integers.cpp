@@ -19,10 +19,7 @@ struct Gmp {
   decltype(mpn_sub_n)* subtract = findInLibrary<decltype(mpn_sub_n)>(kName, "__gmpn_sub_n");
 };
 
-const Gmp& gmp() {
-  static const Gmp library;
-  return library;
-}
+const Gmp& gmp() { return loaded<Gmp>(); }
 
 bool fits(const Array* ints, int32_t length) { return length > 0 && length <= kMaxInts && holdsRange(ints, 0, length); }
 

@@ -6,6 +6,8 @@
 
 #include "vm/object/object.h"
 
+#define SIPHON_AVX2 __attribute__((target("avx2,bmi,bmi2")))
+
 // Routines are C functions that compiled code calls in place of a library method, with that method's arguments and no
 // anchor. So none collects, blocks or throws. Like compiled code, they may use x86-64-v3.
 namespace siphon::jit::routines {
@@ -25,6 +27,13 @@ template <typename Function>
 Function* findInLibrary(const char* library, const char* name) {
   void* handle = dlopen(library, RTLD_LAZY);
   return reinterpret_cast<Function*>(handle != nullptr ? dlsym(handle, name) : nullptr);
+}
+
+/// `Library` is a struct of what findInLibrary() gives.
+template <typename Library>
+const Library& loaded() {
+  static const Library library;
+  return library;
 }
 
 }  // namespace siphon::jit::routines

@@ -15,6 +15,10 @@ constexpr int kVectorBytes = sizeof(__m128i);
 
 __m128i loadVector(const void* address) { return _mm_loadu_si128(static_cast<const __m128i*>(address)); }
 
+__m128i widenEight(const uint8_t* bytes) {
+  return _mm_unpacklo_epi8(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(bytes)), _mm_setzero_si128());
+}
+
 /// A bit for each byte of those chars from `text` on that are `wanted`.
 template <typename Char>
 uint32_t matches(const Char* text, char16_t wanted) {
@@ -25,22 +29,22 @@ uint32_t matches(const Char* text, char16_t wanted) {
 
 /// Compares the whole only where its first and last char both match.
 template <typename Char, typename WantedChar>
-int32_t search(const Char* text, int32_t from, int32_t end, const WantedChar* wanted, int32_t count) {
+[[gnu::always_inline]] inline int32_t search(const Char* text, int32_t from, int32_t end, const WantedChar* wanted,
+                                             int32_t count) {
   constexpr int kChars = kVectorBytes / sizeof(Char);
   constexpr uint32_t kBitOfEachChar = sizeof(Char) == 1 ? 0xFFFF : 0x5555;
-  auto isAt = [=](int32_t index) {
-    return std::equal(wanted, wanted + count, text + index, [](int a, int b) { return a == b; });
-  };
-  int32_t index = from;
-  for (; index <= end - count - kChars + 1; index += kChars) {
-    uint32_t bits = matches(text + index, wanted[0]) & matches(text + index + count - 1, wanted[count - 1]);
-    for (bits &= kBitOfEachChar; bits != 0; bits &= bits - 1) {
-      int32_t candidate = index + std::countr_zero(bits) / static_cast<int>(sizeof(Char));
-      if (isAt(candidate)) return candidate;
+  // The last vector ends where the search does. It may begin in the array's header.
+  static_assert(Array::kDataOffset >= kVectorBytes);
+  int32_t lastStart = end - count - kChars + 1;
+  for (int64_t index = from; index <= end - count; index += kChars) {
+    int64_t start = std::min<int64_t>(index, lastStart);
+    uint32_t bits = matches(text + start, wanted[0]) & matches(text + start + count - 1, wanted[count - 1]);
+    for (bits = (bits & kBitOfEachChar) >> (index - start) * sizeof(Char); bits != 0; bits &= bits - 1) {
+      int64_t candidate = index + std::countr_zero(bits) / static_cast<int>(sizeof(Char));
+      if (count <= 2 || std::equal(wanted, wanted + count, text + candidate, [](int a, int b) { return a == b; })) {
+        return static_cast<int32_t>(candidate);
+      }
     }
-  }
-  for (; index <= end - count; index++) {
-    if (isAt(index)) return index;
   }
   return -1;
 }
@@ -48,15 +52,7 @@ int32_t search(const Char* text, int32_t from, int32_t end, const WantedChar* wa
 }  // namespace
 
 int32_t bytesEqual(const Array* first, const Array* second) {
-  if (first == nullptr || second == nullptr) return kRefused;
-  int32_t length = first->length();
-  if (length != second->length()) return 0;
-  if (length > 32) return std::memcmp(first->data<void>(), second->data<void>(), length) == 0 ? 1 : 0;
-  // An array is padded with zeros to whole words.
-  for (int32_t word = 0; word * 8 < length; word++) {
-    if (first->data<uint64_t>()[word] != second->data<uint64_t>()[word]) return 0;
-  }
-  return 1;
+  return std::memcmp(first->data<void>(), second->data<void>(), first->length()) == 0 ? 1 : 0;
 }
 
 template <typename Char>
@@ -68,11 +64,25 @@ int32_t compareStrings(const Array* first, const Array* second) {
   return first->data<Char>()[index / sizeof(Char)] - second->data<Char>()[index / sizeof(Char)];
 }
 
+int32_t compareLatin1ToUtf16(const Array* first, const Array* second) {
+  if (first == nullptr || second == nullptr) return kRefused;
+  const uint8_t* narrow = first->data<uint8_t>();
+  const char16_t* wide = second->data<char16_t>();
+  int32_t common = std::min(first->length(), second->length() / 2);
+  int32_t i = 0;
+  while (i <= common - 8 &&
+         _mm_movemask_epi8(_mm_cmpeq_epi16(widenEight(narrow + i), loadVector(wide + i))) == UINT16_MAX) {
+    i += 8;
+  }
+  while (i < common && narrow[i] == wide[i]) i++;
+  return i < common ? narrow[i] - wide[i] : first->length() - second->length() / 2;
+}
+
 template <typename Char>
 int32_t indexOfChar(const Array* text, int32_t wanted, int32_t from, int32_t end) {
   auto single = static_cast<Char>(wanted);
   if (!holdsRange(text, from, int64_t{end} - from, sizeof(Char)) || single != wanted) return kRefused;
-  if (sizeof(Char) > 1) return search(text->data<Char>(), from, end, &single, 1);
+  if (sizeof(Char) > 1 || end - from <= 2 * kVectorBytes) return search(text->data<Char>(), from, end, &single, 1);
   const auto* found = static_cast<const Char*>(std::memchr(text->data<Char>() + from, wanted, end - from));
   return found != nullptr ? static_cast<int32_t>(found - text->data<Char>()) : -1;
 }
@@ -102,11 +112,21 @@ int32_t inflate(const Array* bytes, int32_t from, Array* chars, int32_t to, int3
   const uint8_t* source = bytes->data<uint8_t>() + from;
   char16_t* target = chars->data<char16_t>() + to;
   int32_t i = 0;
-  for (; i <= length - 8; i += 8) {
-    __m128i group = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(source + i));
-    _mm_storeu_si128(reinterpret_cast<__m128i*>(target + i), _mm_unpacklo_epi8(group, _mm_setzero_si128()));
-  }
+  for (; i <= length - 8; i += 8) _mm_storeu_si128(reinterpret_cast<__m128i*>(target + i), widenEight(source + i));
   std::copy(source + i, source + length, target + i);
+  return 0;
+}
+
+int32_t charsOfUtf16(const Array* bytes, int32_t from, int32_t end, Array* chars, int32_t to) {
+  int64_t length = int64_t{end} - from;
+  if (!holdsRange(bytes, from, length, sizeof(char16_t)) || !holdsRange(chars, to, length)) return kRefused;
+  std::copy_n(bytes->data<char16_t>() + from, length, chars->data<char16_t>() + to);
+  return 0;
+}
+
+int32_t utf16OfChars(const Array* chars, int32_t from, int32_t length, Array* bytes) {
+  if (!holdsRange(chars, from, length)) return kRefused;
+  std::copy_n(chars->data<char16_t>() + from, length, bytes->data<char16_t>());
   return 0;
 }
 

@@ -5,9 +5,11 @@
 // `Char` is uint8_t for a Latin-1 string's bytes and char16_t for a UTF-16 string's.
 namespace siphon::jit::routines {
 
+/// Of two arrays of one length.
 int32_t bytesEqual(const Array* first, const Array* second);
 template <typename Char>
 int32_t compareStrings(const Array* first, const Array* second);
+int32_t compareLatin1ToUtf16(const Array* first, const Array* second);
 
 template <typename Char>
 int32_t indexOfChar(const Array* text, int32_t wanted, int32_t from, int32_t end);
@@ -18,6 +20,9 @@ int32_t hasNegatives(const Array* bytes, int32_t from, int32_t length);
 /// Into a char array, or with an `kElementSize` of 2 into a UTF-16 string's bytes.
 template <int kElementSize>
 int32_t inflate(const Array* bytes, int32_t from, Array* chars, int32_t to, int32_t length);
+int32_t charsOfUtf16(const Array* bytes, int32_t from, int32_t end, Array* chars, int32_t to);
+/// `bytes` has room for them.
+int32_t utf16OfChars(const Array* chars, int32_t from, int32_t length, Array* bytes);
 /// Copies chars into bytes up to the first above `kLast`, and returns how many. The source is as inflate()'s target.
 template <int kElementSize, char16_t kLast>
 int32_t encode(const Array* chars, int32_t from, Array* bytes, int32_t to, int32_t length);

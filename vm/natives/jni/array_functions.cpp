@@ -14,8 +14,7 @@ namespace {
 size_t bytesOf(const Array* array, size_t elements) { return elements << array->type()->elementShift; }
 
 jsize getArrayLength(JNIEnv* env, jarray array) {
-  const RunningScope running(env);
-  return handleOf<Array>(array)->length();
+  return readFromHeap(env, [&] { return handleOf<Array>(array)->length(); });
 }
 
 jobjectArray newFilledArray(JNIEnv* env, jsize length, jclass elementClass, jobject initial) {

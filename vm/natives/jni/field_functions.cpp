@@ -13,12 +13,12 @@ Object* storageOf(const Field& field, jobject object) {
 
 template <typename T, typename Subject>
 T getField(JNIEnv* env, Subject subject, jfieldID id) {
-  const RunningScope running(env);
   const Field& field = fieldOf(id);
   if constexpr (std::is_same_v<T, jobject>) {
+    const RunningScope running(env);
     return newLocalRef(running.thread, storageOf(field, subject)->getObject(field.offset));
   } else {
-    return storageOf(field, subject)->template get<T>(field.offset);
+    return readFromHeap(env, [&] { return storageOf(field, subject)->template get<T>(field.offset); });
   }
 }
 

@@ -6,11 +6,25 @@
 #include <type_traits>
 
 #include "vm/natives/jni_entry.h"
+#include "vm/thread/safepoint.h"
 
 // The JNI function table, one file for each topic. A jobject is the address of a root slot, a jmethodID is a Method*,
 // and a jfieldID is a Field*. The functions that JNI repeats for each type are templates, whose arguments are deduced
 // from the slot of the table that they are assigned to.
 namespace siphon {
+
+/// Runs `read`, which loads one primitive value through a handle. Entering the running state costs several times as
+/// much, so it first tries without. If objects moved meanwhile it has read rubbish, but the heap is never unmapped.
+template <typename Read>
+auto readFromHeap(JNIEnv* env, Read read) {
+  const uint32_t epoch = safepointEpoch();
+  const auto value = read();
+  std::atomic_signal_fence(std::memory_order_seq_cst);  // x86-64 keeps loads in order by itself.
+  if (epoch % 2 == 0 && safepointEpoch() == epoch) [[likely]]
+    return value;
+  const RunningScope running(env);
+  return read();
+}
 
 using JniTable = JNINativeInterface_;
 

@@ -117,7 +117,17 @@ SIPHON_EXPORT jobject JVM_InitAgentProperties(JNIEnv* env, jobject properties) {
 /// Where the counter file and the attach socket are, whatever java.io.tmpdir says.
 SIPHON_EXPORT jstring JVM_GetTemporaryDirectory(JNIEnv* env) { return env->NewStringUTF("/tmp"); }
 
-SIPHON_EXPORT jint JVM_ActiveProcessorCount() { return activeProcessorCount(); }
+/// Asking the kernel is slow, and its answer is out of date at once in any case.
+SIPHON_EXPORT jint JVM_ActiveProcessorCount() {
+  constexpr int64_t kValidNanos = 20 * kNanosPerMilli;
+  static constinit thread_local int count = 0;
+  static constinit thread_local int64_t expiry = 0;
+  if (const int64_t now = readClockNanos(CLOCK_MONOTONIC_COARSE); now >= expiry) {
+    count = activeProcessorCount();
+    expiry = now + kValidNanos;
+  }
+  return count;
+}
 
 SIPHON_EXPORT jboolean JVM_IsUseContainerSupport() { return flags.UseContainerSupport; }
 

@@ -1,13 +1,10 @@
 // jdk.internal.misc.Unsafe, and the other natives through which the library reaches raw memory.
-//
-// A place is an object and an offset into it, or null and an address.
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
 #include <vector>
 
-#include "vm/diagnostics/crash/fault_handlers.h"
 #include "vm/natives/jni_entry.h"
 #include "vm/natives/native_table.h"
 #include "vm/object/java_string.h"
@@ -29,11 +26,6 @@ namespace {
 
 /// The receiver, which no method needs.
 using Self = Object*;
-
-template <typename T = uint8_t>
-T* placeOf(const Object* base, int64_t offset) {
-  return reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(base) + offset);
-}
 
 Result<void> accessMapping(Thread& thread, FunctionRef<void()> access) {
   if (runCatchingBusError(access)) return {};

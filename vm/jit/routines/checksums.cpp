@@ -1,0 +1,49 @@
+#include "vm/jit/routines/checksums.h"
+
+#include <isa-l/crc.h>
+#include <libdeflate.h>
+
+#include <array>
+
+namespace siphon::jit::routines {
+namespace {
+
+struct Isal {
+  static constexpr const char* kName = "libisal.so.2";
+  decltype(crc32_gzip_refl)* crc32 = findInLibrary<decltype(crc32_gzip_refl)>(kName, "crc32_gzip_refl");
+  decltype(crc32_iscsi)* crc32c = findInLibrary<decltype(crc32_iscsi)>(kName, "crc32_iscsi");
+};
+
+/// As in RFC 1952, section 8.
+constexpr auto kCrcOfByte = [] {
+  std::array<uint32_t, 256> table{};
+  for (uint32_t value = 0; value < table.size(); value++) {
+    table[value] = value;
+    for (int bit = 0; bit < 8; bit++) table[value] = table[value] >> 1 ^ (table[value] & 1) * 0xEDB88320;
+  }
+  return table;
+}();
+
+}  // namespace
+
+bool hasIsal() { return loaded<Isal>().crc32c != nullptr; }
+
+int32_t updateChecksum(Checksum kind, int32_t sum, uint8_t* bytes, int32_t length) {
+  if (kind == Checksum::kAdler32) return static_cast<int32_t>(libdeflate_adler32(sum, bytes, length));
+  const Isal& isal = loaded<Isal>();
+  return static_cast<int32_t>(kind == Checksum::kCrc32 ? isal.crc32(sum, bytes, length)
+                                                       : isal.crc32c(bytes, length, sum));
+}
+
+int32_t crc32OfByte(int32_t crc, int32_t value) {
+  auto inverted = static_cast<uint32_t>(~crc);
+  return static_cast<int32_t>(~(kCrcOfByte[static_cast<uint8_t>(inverted ^ value)] ^ inverted >> 8));
+}
+
+int32_t adler32OfByte(int32_t adler, int32_t value) {
+  constexpr uint32_t kModulus = 65521;
+  uint32_t low = (static_cast<uint16_t>(adler) + static_cast<uint8_t>(value)) % kModulus;
+  return static_cast<int32_t>(((static_cast<uint32_t>(adler) >> 16) + low) % kModulus << 16 | low);
+}
+
+}  // namespace siphon::jit::routines
