@@ -214,4 +214,21 @@ def kernels(element: str) -> list[str]:
     return [f"{{ {start} $kernel_loop {{ {body} }} note(@sum); note(Arrays.hashCode(@a)); }}" for body in bodies]
 
 
-KERNELS = [kernel for element in ELEMENTS[1:] for kernel in kernels(element)]
+def merges() -> list[str]:
+    """Loops whose objects meet in phis, and loops with branches that they do not affect."""
+    leave = "if ($rare) note(@c == CELL); if ($rare) note(@c);"
+    bodies = choices("""
+        @c = new Cell(@c.i + @a[$lane], @c.l * 3); ¦ if (@a[$lane] $relation @c.i) @c = new Cell($new, @c.l + 1);
+        @c = (@a[$lane] & 1) == 0 ? CELL : new Cell(@c.i ^ $new, 5L); ¦ @c = new Cell(@c.i + 1, 2L); CELL.i += @c.i;
+        Cell @d = @c; @c = new Cell(@d.i + $new, @d.l); if ($rare) note(@d == @c); @sum += @d.i;
+        Cell @d = @a[$lane] > 0 ? new Cell($new, 1L) : null; if ($rare) note(@d == null); if (@d != null) @sum += @d.i;
+        @box += @a[$lane]; if ($rare) note(@box == Integer.valueOf(+@box)); ¦ @sum += @flag ? @a[$lane] : @c.i;
+        if (@flag) @a[$lane] = @sum; @sum += $new; if (@flag) @sum *= 3; ¦ @sum += @c.add($new) + @c.add(2);
+        if (@flag) @c = new Cell(@sum, 1L); else if (@a[$lane] == 3) break; @sum += @c.i;
+    """)
+    return [f"{{ int[] @a = $ints, @b = @a; Cell @c = {first}; Integer @box = 100; boolean @flag = $boolean;"
+            f" int @sum = 0; $kernel_loop {{ {body} }} {leave} note(@sum + @box + @c.i + @c.l); }}"
+            for body in bodies for first in ("CELL", "new Cell($int, 1L)", "$cell")]
+
+
+KERNELS = [kernel for element in ELEMENTS[1:] for kernel in kernels(element)] + merges()

@@ -127,10 +127,27 @@ void MacroAssembler::markCard(const x86::Mem& slot) {
   relocate(Relocation::Kind::kCardTable, nullptr, 1);
 }
 
+void MacroAssembler::compareSupertype(Gpr sub, const Class& super) {
+  if (super.depth != Class::kSecondary) {
+    emitWith(x86::Inst::kIdCmp, metadataField(sub, offsetof(Class, display) + super.depth * sizeof(Compact<Class>)),
+             super);
+    return;
+  }
+  emitWith(x86::Inst::kIdMov, kScratch32, &super, Relocation::Kind::kClassHash);
+  compareSecondarySuper(sub, super);
+}
+
+/// Takes a hash in the scratch register, and leaves the address of its entry there.
+void MacroAssembler::compareSecondarySuper(Gpr sub, ClassOperand super) {
+  and_(kScratch32, metadataField(sub, offsetof(Class, secondaryMask)));
+  add(kScratch32, metadataField(sub, offsetof(Class, secondarySupers)));
+  emitWith(x86::Inst::kIdCmp, x86::dword_ptr(kScratch), super);
+}
+
 void MacroAssembler::jumpUnlessSubtype(Gpr sub, ClassOperand super, Label no) {
   constexpr int32_t kDisplay = offsetof(Class, display);
   if (super.constant != nullptr && super.constant->depth != Class::kSecondary) {
-    emitWith(x86::Inst::kIdCmp, metadataField(sub, kDisplay + super.constant->depth * sizeof(Compact<Class>)), super);
+    compareSupertype(sub, *super.constant);
     jne(no);
     return;
   }
@@ -147,16 +164,13 @@ void MacroAssembler::jumpUnlessSubtype(Gpr sub, ClassOperand super, Label no) {
     jne(no);
     mov(kScratch32, metadataField(super.gpr, offsetof(Class, hash)));
   }
-  x86::Mem table = metadataField(sub, offsetof(Class, secondarySupers));
   Label probe = newLabel();
   bind(probe);
-  and_(kScratch32, metadataField(sub, offsetof(Class, secondaryMask)));
-  add(kScratch32, table);
-  emitWith(x86::Inst::kIdCmp, x86::dword_ptr(kScratch), super);
+  compareSecondarySuper(sub, super);
   short_().je(yes);
   cmp(x86::dword_ptr(kScratch), 0);
   je(no);
-  this->sub(kScratch32, table);
+  this->sub(kScratch32, metadataField(sub, offsetof(Class, secondarySupers)));
   add(kScratch32, sizeof(Compact<Class>));
   jmp(probe);
   bind(yes);

@@ -84,6 +84,9 @@ class MacroAssembler : public x86::Assembler {
   /// Falls through if the class in `sub` is a subtype of `super`. `sub` may be the second scratch register, and is
   /// then changed.
   void jumpUnlessSubtype(Gpr sub, ClassOperand super, Label no);
+  /// The first step of that: sets the flags of "equal" only for a subtype. For a secondary type that does not, the
+  /// answer is still open unless the word that the scratch register points at is 0.
+  void compareSupertype(Gpr sub, const Class& super);
 
   /// `result` differs from the other operands, and is changed even on the way to `slow`.
   void allocateInstance(Gpr result, ClassOperand type, Label slow);
@@ -110,6 +113,7 @@ class MacroAssembler : public x86::Assembler {
   void jumpIfPollNeeded(Label slow);
 
  private:
+  void compareSecondarySuper(Gpr sub, ClassOperand super);
   /// The last instruction holds it, with `bytesAfter` more of its own.
   void relocate(Relocation::Kind kind, const void* target, uint32_t bytesAfter = 0);
   void referToStub(uint8_t opcode, const void* stub);

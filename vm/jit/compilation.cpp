@@ -35,6 +35,7 @@ constexpr Pass kPipeline[] = {
     {"dead-code", removeDeadCode},
     {"threading", threadJumps},
     {"allocations", removeAllocations},
+    {"locks", coarsenLocks},
     {"loops", optimizeLoops},
     {"unswitching", unswitchLoops},
     {"selects", convertBranches},

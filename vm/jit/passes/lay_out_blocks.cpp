@@ -9,6 +9,17 @@ namespace {
 /// Of the runs of its loop's header, or of the method.
 constexpr float kColdShare = 0.015F;
 
+/// Of the runs of a branch. The other way then falls through, and keeps its values in registers past the calls of this
+/// one.
+constexpr float kRareShare = 0.15F;
+
+bool isRareWay(const Block* block) {
+  if (block->predecessors.size() != 1) return false;
+  const Block* from = block->predecessors[0];
+  return from->terminator()->op == Op::kBranch && from->loop == block->loop &&
+         block->frequency < kRareShare * from->frequency;
+}
+
 BitSet findColdBlocks(const Graph& graph) {
   BitSet cold(graph.blockCount());
   for (const Block* block : graph.blocks) {
@@ -18,12 +29,13 @@ BitSet findColdBlocks(const Graph& graph) {
     auto isCold = [&](const Block* other) { return cold.has(other->id); };
     auto forwardEnd = block->isLoopHeader ? block->predecessors.begin() + 1 : block->predecessors.end();
     // What leads to a loop is as warm as the loop, however rarely that is entered.
-    bool leadsToWarmLoop = std::any_of(graph.loops.begin(), graph.loops.end(), [&](const Loop* inner) {
-      return inner->header->frequency >= kColdShare * usual && block->frequency < kColdShare * usual &&
-             block->dominates(inner->header);
-    });
+    auto leadsToWarmLoop = [&] {
+      return std::any_of(graph.loops.begin(), graph.loops.end(), [&](const Loop* inner) {
+        return inner->header->frequency >= kColdShare * usual && block->dominates(inner->header);
+      });
+    };
     if (std::all_of(block->predecessors.begin(), forwardEnd, isCold) || block->terminator()->op == Op::kTrap ||
-        (block->frequency < kColdShare * usual && !leadsToWarmLoop)) {
+        ((block->frequency < kColdShare * usual || isRareWay(block)) && !leadsToWarmLoop())) {
       cold.add(block->id);
     }
   }

@@ -17,8 +17,10 @@ bool removeDeadCode(Graph& graph);
 bool removeAllocations(Graph& graph);
 /// For removeAllocations(), which must follow: turns phis of objects into phis of their fields.
 bool splitMergedObjects(Graph& graph);
+/// Keeps a lock that would be taken again at once.
+bool coarsenLocks(Graph& graph);
 /// Moves what no iteration changes ahead of its loop, checks too, and turns the range checks of a counted loop into
-/// checks of its bounds. A short loop, or one over an array, loses its poll.
+/// checks of its bounds. A short loop loses its poll.
 bool optimizeLoops(Graph& graph);
 /// Makes a version of a loop for each way of a branch that all its iterations take alike.
 bool unswitchLoops(Graph& graph);

@@ -205,12 +205,31 @@ void Generator::jumpOnTypeTest(bool outcome, Label target) {
   if (cond != Cond::kSubtype && wanted.constant != nullptr && RefType::instanceOf(node_->input(1)->asClass()).isExact) {
     emitWith(x86::Inst::kIdCmp, objectField(tested, Object::kClassOffset, 4), wanted);
     j(jumpsIfPassed ? CondCode::kEqual : CondCode::kNotEqual, target);
-  } else {
-    if (cond != Cond::kSubtype) loadClass(kSecondScratchRegister, std::exchange(tested, kSecondScratchRegister));
+    bind(next);
+    return;
+  }
+  if (cond != Cond::kSubtype) loadClass(kSecondScratchRegister, std::exchange(tested, kSecondScratchRegister));
+  if (wanted.constant == nullptr) {
     jumpUnlessSubtype(tested, wanted, failed);
     if (jumpsIfPassed) jmp(target);
+  } else if (compareSupertype(tested, *wanted.constant); wanted.constant->depth != Class::kSecondary) {
+    j(jumpsIfPassed ? CondCode::kEqual : CondCode::kNotEqual, target);
+  } else {
+    if (jumpsIfPassed) {
+      je(target);
+      cmp(x86::dword_ptr(x86::r10), 0);
+    }
+    jne(typeSearches_.emplace_back(TypeSearch{newLabel(), tested, wanted.constant, passed, failed}).entry);
   }
   bind(next);
+}
+
+void Generator::emitTypeSearches() {
+  for (const TypeSearch& search : typeSearches_) {
+    bind(search.entry);
+    jumpUnlessSubtype(search.tested, *search.wanted, search.failed);
+    jmp(search.passed);
+  }
 }
 
 }  // namespace siphon::jit

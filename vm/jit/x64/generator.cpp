@@ -46,6 +46,7 @@ void Generator::generate(FunctionRef<void(const MachineCode&)> use) {
     nextBlock_ = i + 1 < emitted.size() ? emitted[i + 1] : nullptr;
     emitBlock(emitted[i]);
   }
+  emitTypeSearches();
   emitSlowPaths();
   emitGuardExits();
   emitData();

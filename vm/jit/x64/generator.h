@@ -25,6 +25,15 @@ class Generator : public MacroAssembler {
     Label resume;
   };
 
+  /// The rest of a test for an interface that the first look has not settled. It too follows the last block.
+  struct TypeSearch {
+    Label entry;
+    Gpr tested;
+    const Class* wanted;
+    Label passed;
+    Label failed;
+  };
+
   struct Literal {
     int64_t bits;
     Label label;
@@ -77,6 +86,7 @@ class Generator : public MacroAssembler {
   x86::CondCode compare();
   void jumpIf(bool outcome, Label target);
   void jumpOnTypeTest(bool outcome, Label target);
+  void emitTypeSearches();
 
   // arithmetic.cpp
   static asmjit::InstId instructionFor(Op op);
@@ -133,6 +143,7 @@ class Generator : public MacroAssembler {
   int position_ = 0;
 
   Vector<SlowPath> slowPaths_;
+  Vector<TypeSearch> typeSearches_;
   Vector<Literal> literals_;
   /// Those of safepoints_, each with the block that catches its exception or null.
   Vector<std::pair<SafepointInfo, const Block*>> recorded_;
