@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "vm/heap/gc_threads.h"
 #include "vm/heap/generations.h"
 
 namespace siphon {
@@ -25,6 +26,7 @@ WordAddress CopyBuffer::takeSlowly(size_t words) {
     const bool isKept = !isAdjacent && end_ - top_ > kLargestWasteWords;
     const WordAddress end = std::min(address + words + (isKept ? 0 : kBufferWords), bound_);
     if (!space_.moveTop(spaceTop, end)) continue;
+    if (gc_threads::isShared()) space_.populateAhead(spaceTop, end);
     if (!isKept) {
       if (!isAdjacent) giveUp(top_, end_);
       top_ = address + words;

@@ -5,7 +5,6 @@
 namespace siphon {
 namespace {
 
-constexpr size_t kHugePageSize = 2 * kMB;
 /// Huge pages spare faults and TLB misses. But a short program would not use them up, and in a guest whose host has
 /// taken back its free memory they cost five times as much as small ones; so each space starts with small ones.
 constexpr size_t kSmallPagedBytes = 8 * kMB;

@@ -32,6 +32,7 @@ class MarkBitmap {
 
   uint64_t block(WordAddress address) const { return blockOf(address).load(std::memory_order_relaxed); }
   bool isSet(WordAddress address) const { return (block(address) & bitOf(address)) != 0; }
+  void prefetch(WordAddress address) const { __builtin_prefetch(blocks_ + address / kBlockWords); }
   /// Sets the bit, and returns whether it was clear, whatever other threads do.
   bool claim(WordAddress address) const { return (blockOf(address).fetch_or(bitOf(address)) & bitOf(address)) == 0; }
   /// Sets bits in the block of that address. `isShared` if other threads may be doing so too.

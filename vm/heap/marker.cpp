@@ -62,6 +62,15 @@ struct Marking {
   TaskExchange exchange{};
 };
 
+constexpr size_t kQueueSize = 16;
+
+struct PrefetchQueue {
+  std::array<Task, kQueueSize> tasks;
+  size_t head;
+  size_t tail;
+  Task lastScanned;
+};
+
 class Marker final : public Tracer {
  public:
   explicit Marker(Marking& marking)
@@ -89,6 +98,7 @@ class Marker final : public Tracer {
   /// Marked, but their roots are not yet.
   std::vector<MetadataUnit*> unscannedUnits_;
   ReferenceFinder references_;
+  PrefetchQueue waiting_{};
 };
 
 void Marker::markUnit(MetadataUnit& unit) {
@@ -132,10 +142,10 @@ inline uint32_t Marker::pushRun(Task*& top, const Ref* first, const Ref* end) {
   }
   top = stack_.withRoom(top, Task::kLongestScan);
   uint32_t highest = 0;
-  for (const MarkBitmap live = live_; end > first;) {
+  while (end > first) {
     const Ref ref = *--end;
     highest = std::max(highest, ref.bits);
-    if (!ref.isNull() && !live.isSet(ref.bits)) *top++ = Task::at(ref.get());
+    if (!ref.isNull()) *top++ = Task::at(ref.get());
   }
   return highest;
 }
@@ -157,15 +167,12 @@ inline void Marker::scan(Task*& top, MarkWriter& writer, Object* object) {
 /// Marking is depth first, as young collections lay objects out, so the next object is often close to the last. Those
 /// that are not wait in a short queue, so that their cache misses overlap.
 void Marker::scanObjects() {
-  constexpr size_t kQueueSize = 16;
   constexpr uint64_t kNearBytes = 256;
   MarkWriter writer(marks_);
   Task* top = stack_.top;
-  Task queue[kQueueSize];
-  size_t head = 0;
-  size_t tail = 0;
-  Task last{};
-  for (ptrdiff_t budget = batchSize_; budget > 0 && (head != tail || top != stack_.bottom());) {
+  auto [queue, head, tail, last] = waiting_;
+  // The queue outlasts a batch only while the stack has tasks, and so another batch is sure to follow.
+  for (ptrdiff_t budget = batchSize_; top != stack_.bottom() ? budget > 0 : head != tail;) {
     if (top == stack_.bottom() || tail - head == kQueueSize) {
       last = queue[head++ % kQueueSize];
     } else if (const Task next = *--top; next.bits - last.bits < kNearBytes) {
@@ -176,6 +183,7 @@ void Marker::scanObjects() {
       budget--;
       continue;
     } else {
+      live_.prefetch(addressOf(next.address<char>()));
       __builtin_prefetch(next.address<char>());
       __builtin_prefetch(next.address<char>() + kCacheLineSize);
       queue[tail++ % kQueueSize] = next;
@@ -185,7 +193,7 @@ void Marker::scanObjects() {
     budget--;
   }
   stack_.top = top;
-  while (tail != head) stack_.push(queue[--tail % kQueueSize]);
+  waiting_ = {queue, head, tail, last};
 }
 
 void Marker::runBatch() {

@@ -9,6 +9,7 @@ namespace siphon {
 namespace {
 
 constexpr size_t kPageWords = toWords(kPageSize);
+constexpr size_t kHugePageWords = toWords(kHugePageSize);
 
 }  // namespace
 
@@ -19,6 +20,12 @@ void Space::place(WordAddress begin, size_t capacity, size_t maxCapacity) {
   end_ = begin + toWords(capacity);
   limit_ = begin + toWords(maxCapacity);
   initialCapacity_ = capacity;
+}
+
+void Space::populateAhead(WordAddress begin, WordAddress end) const {
+  const WordAddress entered = alignDown(end, kHugePageWords);
+  const WordAddress page = entered + kHugePageWords;
+  if (entered > begin && page > touchedEnd_ && page < limit_) populatePages(regionOf(page, page + 1));
 }
 
 void Space::zero(WordAddress start, size_t words) const {
@@ -43,7 +50,9 @@ void Space::resize(size_t capacity) {
 
 void Space::discardFrom(WordAddress address) {
   if (WordAddress kept = alignUp(address, kPageWords) + kPageWords; touchedEnd_ > kept) {
-    discardPages(regionOf(kept, alignUp(touchedEnd_, kPageWords)));
+    // With the rest of the last huge page, and one that has been populated ahead.
+    const WordAddress touched = alignUp(touchedEnd_, kHugePageWords) + kHugePageWords;
+    discardPages(regionOf(kept, std::min(touched, alignUp(limit_ + kPageWords, kHugePageWords))));
     touchedEnd_ = kept;
   }
 }

@@ -21,6 +21,7 @@ inline Region regionOf(WordAddress begin, WordAddress end) {
 /// One call in place of a fault for each page. The range starts at a page.
 void populatePages(Region range);
 inline constexpr size_t kCacheLineSize = 64;
+inline constexpr size_t kHugePageSize = 2 * kMB;
 
 constexpr size_t toBytes(size_t words) { return words << kRefShift; }
 constexpr size_t toWords(size_t bytes) { return bytes >> kRefShift; }
@@ -57,6 +58,9 @@ class Space {
   }
   /// For a thread of a collection. Fails if the top is not `expected`.
   bool moveTop(WordAddress expected, WordAddress top) { return top_.compare_exchange_strong(expected, top); }
+  /// For one that has just claimed these words. Threads that fault on one huge page each clear a copy of it, so whoever
+  /// enters a new one has a later one made, while the others go on.
+  void populateAhead(WordAddress begin, WordAddress end) const;
   /// For words that have been claimed since the last collection. Leaves fresh pages untouched.
   void zero(WordAddress start, size_t words) const;
 

@@ -168,6 +168,9 @@ void Copier::runBatch() {
     const Task task = *--top;
     if (task.isRun()) [[unlikely]] {
       const std::span<Ref> run = stack_.splitRun(top, task);
+      // This part, and the one that comes next.
+      for (ptrdiff_t i = 0; i < 2 * Task::kLongestScan; i += kCacheLineSize / sizeof(Ref))
+        __builtin_prefetch(run.data() + i);
       pushRun(top, run.data(), run.data() + run.size());
       continue;
     }
@@ -205,15 +208,16 @@ void Copier::scanRange(WordAddress begin, WordAddress end) {
 void Copier::scanCards(std::span<const CardRun> runs) {
   constexpr size_t kAhead = 6;
   const ObjectStarts starts = generations.objectStarts;
-  for (size_t i = 0; i < runs.size(); i++) {
-    if (i + 2 * kAhead < runs.size()) starts.prefetch(runs[i + 2 * kAhead].begin);
-    if (i + kAhead < runs.size()) {
-      const WordAddress card = runs[i + kAhead].begin;
+  // An index before the first run wraps round, and so is past the last.
+  for (size_t farthest = 0; farthest < runs.size() + 2 * kAhead; farthest++) {
+    if (farthest < runs.size()) starts.prefetch(runs[farthest].begin);
+    if (const size_t i = farthest - kAhead; i < runs.size()) {
+      const WordAddress card = runs[i].begin;
       __builtin_prefetch(objectAt(starts.firstFor(card)));
       for (size_t line = 0; line < kCardWords; line += toWords(kCacheLineSize))
         __builtin_prefetch(objectAt(card + line));
     }
-    scanRange(runs[i].begin, runs[i].end);
+    if (const size_t i = farthest - 2 * kAhead; i < runs.size()) scanRange(runs[i].begin, runs[i].end);
     if (stack_.size() >= kSlotsPerDrain) drain();
   }
   drain();
