@@ -123,6 +123,7 @@ void Collector::runFull(GcCause cause, FullReason reason, bool thorough) {
   MetadataUnit::forEach([&](const MetadataUnit& unit) { anyUnitDied |= !unit.marked; });
   if (anyUnitDied) client_.unloadDeadUnits();
 
+  if (generations.youngUsed() == 0) sizes_.repayYoung(generations.old.used());
   // More room would not make the collections that were asked for any rarer.
   const int64_t endNanos = monotonicNanos();
   sizes_.fullCollected({cause == GcCause::kAllocationFailure ? startNanos : endNanos, endNanos},
@@ -148,6 +149,12 @@ WordAddress Collector::claimByGrowing(size_t words) {
   }
   generations.resize(sizes_);
   return address;
+}
+
+WordAddress Collector::claimByBorrowing(size_t words) {
+  if (generations.youngUsed() != 0 || !sizes_.lendToOld(generations.old.used() + toBytes(words))) return 0;
+  generations.resize(sizes_);
+  return claimByGrowing(words);
 }
 
 }  // namespace siphon

@@ -27,6 +27,8 @@ class Collector {
   void collectFully(GcCause cause, bool thorough);
   /// After a full collection: takes the words from either generation, growing it as far as allowed; 0 if that fails.
   WordAddress claimByGrowing(size_t words);
+  /// The last remedy, right after a full collection: old grows into the room that young does not use.
+  WordAddress claimByBorrowing(size_t words);
 
  private:
   /// Returns whether all that is alive found a place.

@@ -18,7 +18,7 @@ bool Generations::reserve(const SizingPolicy& sizes) {
   const YoungLayout young = sizes.young();
   const YoungLayout largest = sizes.largestYoung();
   region = reserveRegion(
-      reservationFor(sizes.largestOld()) + reservationFor(largest.eden) + 2 * reservationFor(largest.survivor),
+      reservationFor(sizes.oldWithLargestLoan()) + reservationFor(largest.eden) + 2 * reservationFor(largest.survivor),
       kHeapPlacement);
   if (region.empty()) return false;
   barrier::cardTable = reserveRegion(addressOf(region.end) >> kCardWordShift, kCardTablePlacement).begin;
@@ -30,7 +30,8 @@ bool Generations::reserve(const SizingPolicy& sizes) {
     if (maxCapacity > kSmallPagedBytes) useHugePages({next + kSmallPagedBytes, next + maxCapacity});
     next += reservationFor(maxCapacity);
   };
-  place(old, sizes.old(), sizes.largestOld());
+  place(old, sizes.old(), sizes.oldWithLargestLoan());
+  old.setMaxCapacity(sizes.largestOld());
   place(survivors[0], young.survivor, largest.survivor);
   place(eden, young.eden, largest.eden);
   place(survivors[1], young.survivor, largest.survivor);
@@ -39,9 +40,13 @@ bool Generations::reserve(const SizingPolicy& sizes) {
 }
 
 void Generations::resize(const SizingPolicy& sizes) {
-  old.resize(sizes.old());
-  eden.resize(sizes.young().eden);
-  for (Space& survivor : survivors) survivor.resize(sizes.young().survivor);
+  auto fit = [](Space& space, size_t capacity, size_t maxCapacity) {
+    space.setMaxCapacity(maxCapacity);
+    space.resize(capacity);
+  };
+  fit(old, sizes.old(), sizes.largestOld());
+  fit(eden, sizes.young().eden, sizes.largestYoung().eden);
+  for (Space& survivor : survivors) fit(survivor, sizes.young().survivor, sizes.largestYoung().survivor);
 }
 
 void* Generations::reserveTable(size_t words, size_t entryBytes) const {

@@ -104,7 +104,7 @@ WordAddress collectAndClaim(size_t words) {
     if (const WordAddress address = claim(words)) return address;
     if (const WordAddress address = collector->claimByGrowing(words)) return address;
   }
-  return 0;
+  return collector->claimByBorrowing(words);
 }
 
 WordAddress collectAndClaimWithinLimit(size_t words) {

@@ -99,6 +99,7 @@ std::string settleHeapFlags(Flags& settings, uint64_t memory) {
 
 SizingPolicy::SizingPolicy(const Flags& settings, int64_t nowNanos)
     : settings_(settings),
+      youngCeiling_(settings.MaxNewSize),
       young_(settings.NewSize),
       old_(settings.OldSize),
       recentNanos_(kHeadStartNanos),
@@ -110,8 +111,27 @@ YoungLayout SizingPolicy::divide(size_t young) const {
     return std::max(alignDown(size / (static_cast<size_t>(settings_.SurvivorRatio) + 2), kSpaceAlignment),
                     kSpaceAlignment);
   };
-  size_t largestEden = settings_.MaxNewSize - 2 * survivorOf(settings_.MaxNewSize);
-  return {std::min(young - 2 * survivorOf(young), largestEden), survivorOf(young)};
+  auto edenOf = [&](size_t size) { return size - 2 * survivorOf(size); };
+  return {std::min({edenOf(young), edenOf(youngCeiling_), edenOf(settings_.MaxNewSize)}), survivorOf(young)};
+}
+
+size_t SizingPolicy::oldWithLargestLoan() const {
+  // Young lends at most its eden, so no object is as large as Runtime.maxMemory(). It keeps all its addresses.
+  const size_t kept = std::max(2 * divide(settings_.MaxNewSize).survivor, kSmallestYoung);
+  const size_t old = std::min(settings_.MaxHeapSize - kept, kLargestHeap - settings_.MaxNewSize);
+  return std::max(old, settings_.MaxHeapSize - settings_.MaxNewSize);
+}
+
+bool SizingPolicy::lendToOld(size_t needed) {
+  if (needed > oldWithLargestLoan()) return false;
+  // Old takes half of the rest too, or every later collection would be a full one.
+  const size_t wanted = alignUp(needed + (settings_.MaxHeapSize - needed) / 2, kSpaceAlignment);
+  youngCeiling_ = std::min(youngCeiling_, settings_.MaxHeapSize - std::min(wanted, oldWithLargestLoan()));
+  return true;
+}
+
+void SizingPolicy::repayYoung(size_t oldUsed) {
+  if (oldUsed <= settings_.MaxHeapSize - settings_.MaxNewSize) youngCeiling_ = settings_.MaxNewSize;
 }
 
 void SizingPolicy::youngCollected(Pause pause, size_t survived, size_t retained) {

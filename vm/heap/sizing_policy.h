@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -35,10 +36,12 @@ class SizingPolicy {
   /// `settings` have been settled.
   SizingPolicy(const Flags& settings, int64_t nowNanos);
 
-  YoungLayout young() const { return divide(young_); }
-  YoungLayout largestYoung() const { return divide(settings_.MaxNewSize); }
+  YoungLayout young() const { return divide(std::min(young_, youngCeiling_)); }
+  YoungLayout largestYoung() const { return divide(youngCeiling_); }
   size_t old() const { return old_; }
-  size_t largestOld() const { return settings_.MaxHeapSize - settings_.MaxNewSize; }
+  size_t largestOld() const { return settings_.MaxHeapSize - youngCeiling_; }
+  /// The most that largestOld() can become by borrowing.
+  size_t oldWithLargestLoan() const;
   void minimizeYoung() { young_ = settings_.NewSize; }
 
   /// `survived` is what it copied, and `retained` what the whole heap holds afterwards.
@@ -49,11 +52,21 @@ class SizingPolicy {
   /// For a heap whose live data no longer fits in old.
   void maximizeYoung() { young_ = settings_.MaxNewSize; }
 
+  // These two need an empty young generation.
+
+  /// For an object that fits in neither generation: moves enough of young's ceiling to old for it to hold `needed`.
+  /// False if young would be left with too little.
+  bool lendToOld(size_t needed);
+  /// Ends the loan, if old can do without it.
+  void repayYoung(size_t oldUsed);
+
  private:
   YoungLayout divide(size_t young) const;
   size_t oldLeavingFree(size_t used, int64_t percent) const;
 
   const Flags& settings_;
+  /// MaxNewSize, less what old has borrowed.
+  size_t youngCeiling_;
   size_t young_;
   size_t old_;
   /// Decaying sums of the young collections' pauses, and of all time.

@@ -67,6 +67,8 @@ class Space {
   // At a safepoint.
 
   void setTop(WordAddress top);
+  /// At most the one that it was placed with.
+  void setMaxCapacity(size_t maxCapacity) { limit_ = begin_ + toWords(maxCapacity); }
   /// Gives the pages beyond the new capacity back to the system.
   void resize(size_t capacity);
   /// Gives back the pages that hold no object, but for those of the initial capacity. The capacity stays.

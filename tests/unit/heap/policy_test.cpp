@@ -102,6 +102,21 @@ TEST(Sizing, OldKeepsItsFreeRatiosBetweenFloorAndCeiling) {
   EXPECT_EQ(capacityWith(390 * kMB), 400 * kMB);
 }
 
+TEST(Sizing, OldBorrowsFromYoungAndRepays) {
+  const Flags settings = settled(heapOf(960 * kMB, 960 * kMB));
+  SizingPolicy sizes(settings, 0);
+  auto youngSize = [&] { return sizes.young().eden + 2 * sizes.young().survivor; };
+  EXPECT_FALSE(sizes.lendToOld(897 * kMB));
+  ASSERT_TRUE(sizes.lendToOld(800 * kMB));
+  EXPECT_EQ(sizes.largestOld(), 880 * kMB);
+  EXPECT_EQ(youngSize(), 80 * kMB);
+  sizes.repayYoung(641 * kMB);
+  EXPECT_EQ(sizes.largestOld(), 880 * kMB);
+  sizes.repayYoung(640 * kMB);
+  EXPECT_EQ(sizes.largestOld(), 640 * kMB);
+  EXPECT_EQ(youngSize(), 320 * kMB);
+}
+
 TEST(Promotion, TheThresholdIsTheAgeAtWhichTheTotalPassesTheTarget) {
   const Flags settings;
   PromotionPolicy policy(settings);
