@@ -25,6 +25,19 @@ public class Crash {
         unsafe.putInt(address, 1);
     }
 
+    static int length(int[] values) {
+        return values.length;
+    }
+
+    static void meetNullInCompiledCode() {
+        for (int i = 0; i < 100_000; i++) length(new int[1]);
+        try {
+            length(null);
+        } catch (NullPointerException expected) {
+            System.out.println("caught");
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         var field = Unsafe.class.getDeclaredField("theUnsafe");
         field.setAccessible(true);
@@ -35,6 +48,8 @@ public class Crash {
         for (int i = 0; i < 100_000 && args[1].equals("compiled"); i++) store(valid);
         if (args[1].equals("unsafe") || args[1].equals("compiled")) store(8);
         inLibrary(args[1]);
+        meetNullInCompiledCode();
+        if (args[1].equals("handler")) inLibrary("store");
     }
 }
 """
@@ -82,6 +97,20 @@ class CrashTest(unittest.TestCase):
 
     def test_in_a_thread_of_a_library(self):
         self.assert_in_order(self.crash("thread"), "address 0x10\n", "Native frames:", "storeThroughNull")
+
+    def meet_null(self, how, **how_to_start):
+        """The status and output of a program whose compiled code faults on null."""
+        done = subprocess.run([SIPHON / "bin/java", "-Xbatch", "-XX:CompileOnly=Crash.length", "-cp", self.classes,
+                               "Crash", LIBRARY, how], text=True, capture_output=True, timeout=120, **how_to_start)
+        return done.returncode, done.stdout
+
+    def test_null_is_no_crash_though_the_signal_was_blocked(self):
+        outcome = self.meet_null("none", preexec_fn=lambda: signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGSEGV]))
+        self.assertEqual(outcome, (0, "caught\n"))
+
+    def test_libjsig_gives_a_library_only_its_own_faults(self):
+        outcome = self.meet_null("handler", env={**os.environ, "LD_PRELOAD": str(SIPHON / "lib/libjsig.so")})
+        self.assertEqual(outcome, (42, "caught\n"))
 
     def test_the_file_is_private_and_alone_has_the_properties(self):
         report = self.crash("store", "-Dpassword=example")

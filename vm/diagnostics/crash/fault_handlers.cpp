@@ -14,16 +14,25 @@
 #include "vm/thread/access_fault.h"
 #include "vm/thread/thread.h"
 
+// Where the JDK's libjsig is preloaded, it keeps the handlers that are installed between the first two calls in place,
+// and only notes those that libraries ask for later.
+extern "C" {
+[[gnu::weak, gnu::visibility("default")]] void JVM_begin_signal_setting();
+[[gnu::weak, gnu::visibility("default")]] void JVM_end_signal_setting();
+[[gnu::weak, gnu::visibility("default")]] struct sigaction* JVM_get_signal_action(int signal);
+}
+
 namespace siphon {
 namespace {
 
-constexpr int kFaultSignals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT};
+constexpr int kOtherFaultSignals[] = {SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT};
 
 constinit struct sigaction hostHandlers[NSIG] = {};
 
-/// A program that embeds the VM may expect faults of its own.
+/// A program that embeds the VM, or a library, may expect faults of its own.
 bool passToHost(int signal, siginfo_t* info, void* context) {
-  const struct sigaction& host = hostHandlers[signal];
+  const bool isNoted = signal == SIGSEGV && JVM_get_signal_action != nullptr;
+  const struct sigaction& host = isNoted ? *JVM_get_signal_action(signal) : hostHandlers[signal];
   if (host.sa_handler == SIG_DFL || host.sa_handler == SIG_IGN) return false;
   if ((host.sa_flags & SA_SIGINFO) != 0) {
     host.sa_sigaction(signal, info, context);
@@ -87,7 +96,11 @@ void installFaultHandlers() {
   struct sigaction action{};
   action.sa_sigaction = onFault;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
-  for (const int signal : kFaultSignals) sigaction(signal, &action, &hostHandlers[signal]);
+  for (const int signal : kOtherFaultSignals) sigaction(signal, &action, &hostHandlers[signal]);
+  // Compiled code cannot do without this one.
+  if (JVM_begin_signal_setting != nullptr) JVM_begin_signal_setting();
+  sigaction(SIGSEGV, &action, &hostHandlers[SIGSEGV]);
+  if (JVM_end_signal_setting != nullptr) JVM_end_signal_setting();
 }
 
 }  // namespace siphon
