@@ -56,14 +56,42 @@ public class Forest {
 }
 """
 
+# A list of 56 MB whose nodes all refer to one object many times. Prints how much a full collection adds to the peak.
+CHAIN = """
+import java.nio.file.*;
+
+public class Chain {
+    Chain next;
+    Object a, b, c, d, e, f, g, h, i, j;
+
+    static long peakMegabytes() throws Exception {
+        String rest = Files.readString(Path.of("/proc/self/status")).split("VmHWM:")[1];
+        return Long.parseLong(rest.split("kB")[0].trim()) >> 10;
+    }
+
+    public static void main(String[] args) throws Exception {
+        Chain first = new Chain(), last = first;
+        for (int count = 0; count < 1_000_000; count++) {
+            last.a = last.b = last.c = last.d = last.e = last.f = last.g = last.h = last.i = last.j = first;
+            last = last.next = new Chain();
+        }
+        long before = peakMegabytes();
+        System.gc();
+        System.out.println(peakMegabytes() - before);
+        java.lang.ref.Reference.reachabilityFence(first);
+    }
+}
+"""
+
 
 class GcThreadsTest(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
         (cls.folder / "Forest.java").write_text(PROGRAM)
-        subprocess.run([guide.SIPHON / "bin/javac", "-nowarn", "Forest.java"], cwd=cls.folder, check=True,
-                       capture_output=True)
+        (cls.folder / "Chain.java").write_text(CHAIN)
+        subprocess.run([guide.SIPHON / "bin/javac", "-nowarn", "Forest.java", "Chain.java"], cwd=cls.folder,
+                       check=True, capture_output=True)
 
     def java(self, arguments, home=guide.SIPHON):
         return subprocess.check_output([home / "bin/java", *arguments.split()], cwd=self.folder, text=True,
@@ -90,6 +118,10 @@ class GcThreadsTest(unittest.TestCase):
         self.assertTrue(pauses)
         # A busy machine can make any collection a long one.
         self.assertTrue("helper" not in log or sum(pauses) >= 20, log)
+
+    def test_the_mark_stack_does_not_grow_with_the_references(self):
+        # The list is born old, so that the collection needs no room for it.
+        self.assertLess(int(self.java("-Xms300m -XX:PretenureSizeThreshold=32 -XX:ParallelGCThreads=1 Chain")), 12)
 
     def test_the_default_follows_the_processors(self):
         for processors, threads in [(1, 1), (8, 8), (40, 28)]:

@@ -9,11 +9,16 @@
 
 // An object is marked when it is scanned. An atomic instruction for each would cost more than all the rest, so a thread
 // gathers the bits of one block of the bitmap before it writes them. Two threads may then scan the same object, which
-// does no harm but to a Reference: those are claimed.
+// does no harm but to a Reference: those are claimed. And an object may be pushed many times, so on a deep stack all
+// are claimed as they are pushed, which bounds it by the number of objects.
 namespace siphon {
 namespace {
 
 constexpr size_t kBlockWords = MarkBitmap::kBlockWords;
+constexpr size_t kDeepStack = size_t{64} << 10;
+constexpr size_t kDeepStackUnderStress = 16;
+/// In a task: the object's first bit was set when it was pushed.
+constexpr uint64_t kClaimed = 1;
 
 /// The bitmap as one thread sees it, with the bits that it has not written yet.
 class MarkWriter {
@@ -87,10 +92,10 @@ class Marker final : public Tracer {
   void markUnit(MetadataUnit& unit);
   void pushRootsOfUnits();
   /// Returns the highest reference.
-  [[gnu::always_inline]] uint32_t pushRun(Task*& top, const Ref* first, const Ref* end);
-  [[gnu::always_inline]] void scan(Task*& top, MarkWriter& writer, Object* object);
+  [[gnu::always_inline]] uint32_t pushRun(Task*& top, const MarkWriter& writer, const Ref* first, const Ref* end);
+  [[gnu::always_inline]] void scan(Task*& top, MarkWriter& writer, Task task);
   /// For the rare objects that keep a unit alive or have a referent. Returns whether the referent is to be marked.
-  [[gnu::noinline]] bool scanSpecial(Object* object, const Class& type);
+  [[gnu::noinline]] bool scanSpecial(Object* object, const Class& type, bool isClaimed);
   [[gnu::always_inline]] void noteReferencesUpTo(const Object* object, uint32_t highest) const;
 
   Marks& marks_;
@@ -99,6 +104,7 @@ class Marker final : public Tracer {
   std::vector<MetadataUnit*> unscannedUnits_;
   ReferenceFinder references_;
   PrefetchQueue waiting_{};
+  bool isDeep_ = false;
 };
 
 void Marker::markUnit(MetadataUnit& unit) {
@@ -120,13 +126,13 @@ inline void Marker::noteReferencesUpTo(const Object* object, uint32_t highest) c
   }
 }
 
-bool Marker::scanSpecial(Object* object, const Class& type) {
+bool Marker::scanSpecial(Object* object, const Class& type, bool isClaimed) {
   markUnit(*type.unit);
   if (type.objectKind == ObjectKind::kMirror) {
     if (const Class* described = classOfMirror(object)) markUnit(*described->unit);
   } else if (type.objectKind == ObjectKind::kClassLoader) {
     if (auto* unit = object->get<MetadataUnit*>(offsets.ClassLoader_vmUnit)) markUnit(*unit);
-  } else if (isReference(type) && live_.claim(addressOf(object))) {
+  } else if (isReference(type) && (isClaimed || live_.claim(addressOf(object)))) {
     // Its fields may yet be written.
     noteReferencesUpTo(object, UINT32_MAX);
     const Ref referent = *referentSlot(object);
@@ -135,7 +141,7 @@ bool Marker::scanSpecial(Object* object, const Class& type) {
   return false;
 }
 
-inline uint32_t Marker::pushRun(Task*& top, const Ref* first, const Ref* end) {
+inline uint32_t Marker::pushRun(Task*& top, const MarkWriter& writer, const Ref* first, const Ref* end) {
   if (end - first > Task::kLongestScan) [[unlikely]] {
     top = stack_.pushLongRun(top, first, end);
     return UINT32_MAX;
@@ -145,21 +151,28 @@ inline uint32_t Marker::pushRun(Task*& top, const Ref* first, const Ref* end) {
   while (end > first) {
     const Ref ref = *--end;
     highest = std::max(highest, ref.bits);
-    if (!ref.isNull()) *top++ = Task::at(ref.get());
+    if (ref.isNull()) continue;
+    if (!isDeep_) [[likely]] {
+      *top++ = Task::at(ref.get());
+    } else if (!writer.isSet(ref.bits) && live_.claim(ref.bits)) {
+      *top++ = {Task::at(ref.get()).bits | kClaimed};
+    }
   }
   return highest;
 }
 
-inline void Marker::scan(Task*& top, MarkWriter& writer, Object* object) {
-  if (writer.isSet(addressOf(object))) return;
+inline void Marker::scan(Task*& top, MarkWriter& writer, Task task) {
+  Object* object = objectAt(toWords(task.bits));
+  const bool isClaimed = (task.bits & kClaimed) != 0;
+  if (!isClaimed && writer.isSet(addressOf(object))) return;
   const Class& type = *object->type();
   if (type.isUnloadable || type.objectKind >= ObjectKind::kMirror) [[unlikely]] {
-    if (scanSpecial(object, type)) pushRun(top, referentSlot(object), referentSlot(object) + 1);
+    if (scanSpecial(object, type, isClaimed)) pushRun(top, writer, referentSlot(object), referentSlot(object) + 1);
   }
   writer.set(addressOf(object), objectWords(object, type));
   uint32_t highest = 0;
   forEachStrongRun(object, type, [&](const Ref* first, const Ref* end) __attribute__((always_inline)) {
-    highest = std::max(highest, pushRun(top, first, end));
+    highest = std::max(highest, pushRun(top, writer, first, end));
   });
   noteReferencesUpTo(object, highest);
 }
@@ -179,7 +192,7 @@ void Marker::scanObjects() {
       last = next;
     } else if (next.isRun()) [[unlikely]] {
       const std::span<Ref> run = stack_.splitRun(top, next);
-      pushRun(top, run.data(), run.data() + run.size());
+      pushRun(top, writer, run.data(), run.data() + run.size());
       budget--;
       continue;
     } else {
@@ -189,7 +202,7 @@ void Marker::scanObjects() {
       queue[tail++ % kQueueSize] = next;
       continue;
     }
-    scan(top, writer, last.address<Object>());
+    scan(top, writer, last);
     budget--;
   }
   stack_.top = top;
@@ -197,6 +210,7 @@ void Marker::scanObjects() {
 }
 
 void Marker::runBatch() {
+  isDeep_ = stack_.size() > (flags.StressGCThreads ? kDeepStackUnderStress : kDeepStack);
   scanObjects();
   pushRootsOfUnits();
 }
