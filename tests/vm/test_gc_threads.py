@@ -102,7 +102,7 @@ class GcThreadsTest(unittest.TestCase):
         for sizes in ["-Xmx24m -Xmn4m", "-Xmx18m -Xmn9m -XX:SurvivorRatio=2"]:
             with self.subTest(sizes):
                 log = self.java(f"{sizes} -XX:ParallelGCThreads=9 -XX:+StressGCThreads -XX:+VerifyHeap "
-                                "-Xlog:gc+task Forest 3000 40000")
+                                "-Xlog:gc+task=debug Forest 3000 40000")
                 self.assertIn(total + "\n", log)
                 self.assertRegex(log, r"Using [2-9] workers of 9 for evacuation")
                 self.assertRegex(log, r"Using [2-9] workers of 9 for full compaction")

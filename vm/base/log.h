@@ -17,7 +17,7 @@
   X(GcHeapExit,  "gc,heap,exit", Info)       \
   X(GcMetaspace, "gc,metaspace", Info)       \
   X(GcCpu,       "gc,cpu",       Info)       \
-  X(GcTask,      "gc,task",      Info)       \
+  X(GcTask,      "gc,task",      Debug)      \
   X(GcPromotion, "gc,promotion", Info)       \
   X(GcAge,       "gc,age",       Debug)      \
   X(GcAgeTable,  "gc,age",       Trace)      \
