@@ -80,11 +80,25 @@ public class Folding {
         return a;
     }
 
+    // IR after build: no Shr
+    // IR after build: 1 Shl 3
+    static int shiftsByTestedCount(int value, int count) {
+        if (count == 0) return (value >> count) + (0 << value);
+        return count == 3 ? value << count : -1;
+    }
+
+    // IR after lower: no And
+    static long masks(int value) {
+        return (value & 8) == 8 ? value & 0xFFFFFFFFL : (value & 4) != 4 ? 1 : 2;
+    }
+
     public static void main(String[] args) {
         Folding object = new Folding();
         object.y = 5;
         TABLE[7] = 9;
         for (int i = 0; i < Expect.HOT; i++) {
+            Expect.equal(i % 4 == 0 ? i : i % 4 == 3 ? 8 * i : -1, shiftsByTestedCount(i, i % 4));
+            Expect.equal(i % 16 < 8 ? (1L << 32) - 1 - i : i % 8 < 4 ? 2 : 1, masks(~i));
             Expect.equal(84, constants());
             Expect.equal(-7 - 2 + 12, divisionByConstants(-50, -129));
             Expect.equal(0x468ACF02, rotation(0x12345678));

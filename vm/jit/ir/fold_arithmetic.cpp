@@ -202,6 +202,11 @@ Node* foldInteger(Writer& out, Node* node) {
   if (node->inputs.size() != 2) return nullptr;
   Node* second = node->input(1);
   if (second->isConstant()) return foldWithConstant(out, node, first, second->immediate);
+  if (node->op == Op::kShl || node->op == Op::kShr || node->op == Op::kUshr) {
+    if (first->isConstant(0)) return first;
+    // Strings shift by their coder, which has often just been tested.
+    if (IntRange count = out.rangeOf(second); count.low == count.high) return out.binary(node->op, first, count.low);
+  }
   if (first == second && (node->op == Op::kSub || node->op == Op::kXor)) return out.graph.constant(node->type, 0);
   if (node->op == Op::kSub && first->op == Op::kAdd && first->input(0) == second) return first->input(1);
   return node->op == Op::kOr ? foldRotation(out, node) : nullptr;

@@ -66,7 +66,7 @@ inline constexpr uint16_t kDroppable = 1 << 11;
   X(Sqrt, kPure)                                                                                                       \
   X(Round, kPure)                   /* `immediate`: a Rounding */                                                     \
   X(MultiplyAdd, kPure)                                                                                                \
-  X(Convert, kPure)                 /* From its input's type to its own, as the bytecodes do */                       \
+  X(Convert, kPure)                 /* As the bytecodes do; after lowering, unsigned if `immediate` is 1 */           \
   X(Narrow, kPure)                  /* An int to the range of `access` */                                             \
   X(Bitcast, kPure)                                                                                                    \
   X(Compare, kPure)                 /* -1, 0 or 1; `immediate` if a NaN is involved */                                \

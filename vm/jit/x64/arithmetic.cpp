@@ -194,8 +194,8 @@ void Generator::emitConvert() {
     cmp(resultGp(), 1);
     jo(slowPath(done));
     bind(done);
-  } else if (to == Type::kInt) {
-    mov(resultGp(), reg32(input(0).gpr()));
+  } else if (to == Type::kInt || node_->immediate != 0) {
+    mov(resultGp().r32(), reg32(input(0).gpr()));
   } else if (node_->input(0)->range.low >= 0) {
     move(node_, input(0), result());
   } else {

@@ -69,9 +69,13 @@ bool absorb(Node* test, Node* previous) {
     return false;
   bool isLeft = test->input(0) == previous;
   if (!isLeft && test->input(1) != previous) return false;
-  if (previous->op == Op::kAnd && isLeft && test->cond <= Cond::kNotEqual && test->input(1)->isConstant(0)) {
-    test->setCondition({test->cond == Cond::kEqual ? Cond::kNoBitsInCommon : Cond::kBitsInCommon, previous->input(0),
-                        previous->input(1)});
+  if (previous->op == Op::kAnd && isLeft && test->cond <= Cond::kNotEqual) {
+    Node* mask = previous->input(1);
+    bool isWithBit =
+        test->input(1) == mask && mask->isConstant() && std::has_single_bit(static_cast<uint64_t>(mask->immediate));
+    if (!isWithBit && !test->input(1)->isConstant(0)) return false;
+    test->setCondition({(test->cond == Cond::kEqual) != isWithBit ? Cond::kNoBitsInCommon : Cond::kBitsInCommon,
+                        previous->input(0), mask});
     return true;
   }
   int64_t offset = comparableFieldOffset(previous, test);
@@ -94,6 +98,18 @@ void loadUnsigned(Node* mask) {
   load->range = mask->range;
   load->useCount = mask->useCount;
   mask->replacement = load;
+}
+
+/// `(long) x & 0xFFFFFFFFL` is one move of 32 bits.
+void widenUnsigned(Node* mask, Vector<Node*>& before) {
+  Node* widened = mask->input(0);
+  if (!mask->input(1)->isConstant(UINT32_MAX) || widened->op != Op::kConvert || widened->immediate != 0) return;
+  if (widened->input(0)->type != Type::kInt || before.empty() || before.back() != widened || widened->useCount != 1)
+    return;
+  before.pop_back();
+  mask->op = Op::kConvert;
+  mask->inputs = widened->inputs;
+  mask->immediate = 1;
 }
 
 /// Has a store do the load and the arithmetic that give its value, and takes those out of the nodes before it.
@@ -131,6 +147,7 @@ void combineNodes(Graph& graph) {
       if (!kept.empty() && absorb(node, kept.back())) kept.pop_back();
       if (node->has(kWrites)) updateInPlace(node, kept);
       if (node->op == Op::kAnd && node->type == Type::kInt) loadUnsigned(node);
+      if (node->op == Op::kAnd && node->type == Type::kLong) widenUnsigned(node, kept);
       replaced |= node->replacement != nullptr;
       kept.push_back(node);
     }
