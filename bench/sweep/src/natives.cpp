@@ -1,4 +1,4 @@
-// The native methods of ReflectionCases.
+// The native methods of ReflectionCases and RuntimeCases.
 #include <jni.h>
 
 extern "C" {
@@ -38,5 +38,38 @@ JNIEXPORT jstring Java_ReflectionCases_copyString(JNIEnv* env, jclass /*holder*/
 JNIEXPORT jobject Java_ReflectionCases_keepGlobally(JNIEnv* env, jclass /*holder*/, jobject value) {
   env->DeleteGlobalRef(env->NewGlobalRef(value));
   return value;
+}
+
+JNIEXPORT jint Java_RuntimeCases_touchLargeArray(JNIEnv* env, jclass /*holder*/, jbyteArray bytes) {
+  auto* elements = static_cast<unsigned char*>(env->GetPrimitiveArrayCritical(bytes, nullptr));
+  jint first = elements[0];
+  env->ReleasePrimitiveArrayCritical(bytes, elements, 0);
+  return first;
+}
+
+JNIEXPORT jint Java_RuntimeCases_readElements(JNIEnv* env, jclass /*holder*/, jobjectArray values) {
+  jint total = 0;
+  for (jsize i = 0; i < env->GetArrayLength(values); i++) {
+    jobject element = env->GetObjectArrayElement(values, i);
+    total += env->GetStringLength(static_cast<jstring>(element));
+    env->DeleteLocalRef(element);
+  }
+  return total;
+}
+
+JNIEXPORT void Java_RuntimeCases_throwFromC(JNIEnv* env, jclass /*holder*/) {
+  env->ThrowNew(env->FindClass("java/io/IOException"), "message");
+}
+
+JNIEXPORT jobject Java_RuntimeCases_makeObjects(JNIEnv* env, jclass /*holder*/) {
+  jclass type = env->FindClass("java/util/ArrayList");
+  jmethodID constructor = env->GetMethodID(type, "<init>", "()V");
+  jobject last = nullptr;
+  for (int i = 0; i < 100; i++) {
+    env->PushLocalFrame(2);
+    env->NewByteArray(i);
+    last = env->PopLocalFrame(env->NewObject(type, constructor));
+  }
+  return last;
 }
 }

@@ -116,6 +116,22 @@ public class LibraryRoutines {
             second.put(random.nextInt(9), random.nextBoolean() ? first : second, random.nextInt(9), bytes.length / 2);
             return Check.all(difference, second.hashCode());
         });
+        check("swapped copies", 4000, random -> {
+            ByteBuffer source = buffer(random, bytes(random, 200)).position(random.nextInt(9));
+            int count = random.nextInt(20);
+            short[] shorts = new short[count];
+            int[] ints = new int[count];
+            long[] longs = new long[count];
+            source.asShortBuffer().get(shorts);
+            source.asIntBuffer().get(ints);
+            source.asLongBuffer().get(longs);
+            return Check.all(shorts, ints, longs);
+        });
+        check("overlapping copies", 4000, random -> {
+            byte[] bytes = bytes(random, 60);
+            System.arraycopy(bytes, random.nextInt(20), bytes, random.nextInt(20), random.nextInt(44));
+            return bytes;
+        });
         check("base64", 6000, random -> {
             int kind = random.nextInt(3);
             byte[] digits = List.of(Base64.getEncoder(), Base64.getUrlEncoder(), Base64.getMimeEncoder()).get(kind)

@@ -129,6 +129,8 @@ void addRoutineIntrinsics(IntrinsicTable& table) {
            kReading<mismatch>},
           {"jdk/internal/misc/Unsafe", "copyMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJ)V",
            withoutReceiver<copyMemory, 5>},
+          {"jdk/internal/misc/Unsafe", "copySwapMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJJ)V",
+           withoutReceiver<copySwapMemory, 6>},
           {"java/util/Base64$Encoder", "encodeBlock", "([BII[BIZ)V", withoutReceiver<encodeBase64, 6>},
           {"java/util/Base64$Decoder", "decodeBlock", "([BII[BIZZ)I", withoutReceiver<decodeBase64, 6>},
 

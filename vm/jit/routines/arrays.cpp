@@ -13,12 +13,50 @@
 namespace siphon::jit::routines {
 namespace {
 
+/// Moves the first and the last `kPart` bytes of a range that is at most twice as long.
+template <size_t kPart>
+void moveEnds(uint8_t* to, const uint8_t* from, size_t size) {
+  uint8_t first[kPart];
+  uint8_t last[kPart];
+  std::memcpy(first, from, kPart);
+  std::memcpy(last, from + size - kPart, kPart);
+  std::memcpy(to, first, kPart);
+  std::memcpy(to + size - kPart, last, kPart);
+}
+
+/// Most copies are short, and for those a second call costs more than the copy.
 template <int kShift>
 int32_t copyPrimitives(Array* from, int32_t fromIndex, Array* to, int32_t toIndex, int32_t length) {
   if (!holdsRange(from, fromIndex, length) || !holdsRange(to, toIndex, length)) return kRefused;
-  std::memmove(to->data<uint8_t>() + (int64_t{toIndex} << kShift),
-               from->data<uint8_t>() + (int64_t{fromIndex} << kShift), int64_t{length} << kShift);
+  uint8_t* target = to->data<uint8_t>() + (int64_t{toIndex} << kShift);
+  const uint8_t* source = from->data<uint8_t>() + (int64_t{fromIndex} << kShift);
+  size_t size = int64_t{length} << kShift;
+  if (size > 32) {
+    std::memmove(target, source, size);
+  } else if (size >= 16) {
+    moveEnds<16>(target, source, size);
+  } else if (size >= 8) {
+    moveEnds<8>(target, source, size);
+  } else if (size >= 4) {
+    moveEnds<4>(target, source, size);
+  } else if (size >= 2) {
+    moveEnds<2>(target, source, size);
+  } else if (size == 1) {
+    *target = *source;
+  }
   return 0;
+}
+
+template <typename Element>
+SIPHON_AVX2 void swapElements(uint8_t* bytes, size_t size) {
+  using Bytes = uint8_t __attribute__((vector_size(16)));
+  constexpr Bytes kInOrder{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  size_t index = 0;
+  for (; index + sizeof(Bytes) <= size; index += sizeof(Bytes)) {
+    auto* place = reinterpret_cast<__m128i*>(bytes + index);
+    _mm_storeu_si128(place, _mm_shuffle_epi8(_mm_loadu_si128(place), __m128i(kInOrder ^ uint8_t{sizeof(Element) - 1})));
+  }
+  for (; index < size; index += sizeof(Element)) std::reverse(bytes + index, bytes + index + sizeof(Element));
 }
 
 constexpr auto kPowersOf31 = [] {
@@ -150,6 +188,18 @@ int32_t mismatch(const Object* first, int64_t firstOffset, const Object* second,
 int32_t copyMemory(const Object* from, int64_t fromOffset, Object* to, int64_t toOffset, int64_t size) {
   return runCatchingBusError([=] { std::memmove(placeOf(to, toOffset), placeOf(from, fromOffset), size); }) ? 0
                                                                                                             : kRefused;
+}
+
+int32_t copySwapMemory(const Object* from, int64_t fromOffset, Object* to, int64_t toOffset, int64_t size,
+                       int64_t elementSize) {
+  auto* swap = elementSize == 2   ? swapElements<int16_t>
+               : elementSize == 4 ? swapElements<int32_t>
+                                  : swapElements<int64_t>;
+  auto copy = [=] {
+    std::memmove(placeOf(to, toOffset), placeOf(from, fromOffset), size);
+    swap(placeOf(to, toOffset), size);
+  };
+  return runCatchingBusError(copy) ? 0 : kRefused;
 }
 
 }  // namespace siphon::jit::routines

@@ -22,7 +22,9 @@ size_t firstDifference(const uint8_t* first, const uint8_t* second, size_t size)
 /// As ArraysSupport.vectorizedMismatch().
 int32_t mismatch(const Object* first, int64_t firstOffset, const Object* second, int64_t secondOffset, int32_t length,
                  int32_t elementShift);
-/// As Unsafe.copyMemory0().
+/// As Unsafe.copyMemory0() and copySwapMemory0().
 int32_t copyMemory(const Object* from, int64_t fromOffset, Object* to, int64_t toOffset, int64_t size);
+int32_t copySwapMemory(const Object* from, int64_t fromOffset, Object* to, int64_t toOffset, int64_t size,
+                       int64_t elementSize);
 
 }  // namespace siphon::jit::routines

@@ -1,6 +1,6 @@
 #include "vm/jit/routines/strings.h"
 
-#include <emmintrin.h>
+#include <immintrin.h>
 
 #include <algorithm>
 #include <bit>
@@ -64,15 +64,16 @@ int32_t compareStrings(const Array* first, const Array* second) {
   return first->data<Char>()[index / sizeof(Char)] - second->data<Char>()[index / sizeof(Char)];
 }
 
-int32_t compareLatin1ToUtf16(const Array* first, const Array* second) {
+SIPHON_AVX2 int32_t compareLatin1ToUtf16(const Array* first, const Array* second) {
   if (first == nullptr || second == nullptr) return kRefused;
   const uint8_t* narrow = first->data<uint8_t>();
   const char16_t* wide = second->data<char16_t>();
   int32_t common = std::min(first->length(), second->length() / 2);
   int32_t i = 0;
-  while (i <= common - 8 &&
-         _mm_movemask_epi8(_mm_cmpeq_epi16(widenEight(narrow + i), loadVector(wide + i))) == UINT16_MAX) {
-    i += 8;
+  for (; i <= common - 16; i += 16) {
+    __m256i differences =
+        _mm256_cvtepu8_epi16(loadVector(narrow + i)) ^ _mm256_loadu_si256(reinterpret_cast<const __m256i*>(wide + i));
+    if (_mm256_testz_si256(differences, differences) == 0) break;
   }
   while (i < common && narrow[i] == wide[i]) i++;
   return i < common ? narrow[i] - wide[i] : first->length() - second->length() / 2;
