@@ -7,6 +7,20 @@
 // A site that is not linked has never run, and is a trap. If that is not allowed, the code links it when it gets
 // there, and works with whatever it finds.
 namespace siphon::jit {
+namespace {
+
+/// The object was made in this block and has been given to nothing since, so no other thread can see it. One that sees
+/// it later sees all that was stored before, since stores stay in order.
+bool isUnpublished(const Node* object, const Block& block) {
+  if (object->op != Op::kNewInstance || object->block != &block) return false;
+  for (auto user = block.nodes.rbegin(); *user != object; ++user) {
+    bool accessesField = (*user)->op == Op::kLoadField || (*user)->op == Op::kStoreField;
+    if (std::ranges::count((*user)->inputs.subspan(accessesField ? 1 : 0), object) > 0) return false;
+  }
+  return true;
+}
+
+}  // namespace
 
 bool Parser::reachSite() {
   if (linkedSite<uint32_t>() != nullptr || !mayLeaveUnreached()) return true;
@@ -67,7 +81,8 @@ Node* Parser::accessField(const Field& field, Node* object, Node* stored, bool i
   node->isVolatile = stored == nullptr && (isVolatile || isReferent);
   if (node->type == Type::kRef) node->refType = graph_.queries.declaredType(*field.holder, field.descriptor());
   Node* value = out_.add(node);
-  if (stored != nullptr && isVolatile) out_.add(Op::kFence, Type::kVoid)->immediate = 1;
+  if (stored != nullptr && isVolatile && !isUnpublished(object, *out_.block()))
+    out_.add(Op::kFence, Type::kVoid)->immediate = 1;
   return value;
 }
 
