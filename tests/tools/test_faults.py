@@ -3,12 +3,10 @@
 import contextlib
 import os
 import re
-import shutil
 import socket
-import subprocess
 from pathlib import Path
 
-from harness import PRIVATE_TMP, SIPHON, ToolTest, Vm, eventually, needs_namespaces, new_folder, run, scratch, tool
+from harness import PRIVATE_TMP, SIPHON, ToolTest, eventually, needs_namespaces, new_folder, run, scratch, tool
 
 THREAD_DUMP = b"1\0threaddump\0\0\0\0"
 
@@ -34,7 +32,7 @@ def fill(folder):
 
 
 class FaultTest(ToolTest):
-    def siphon(self, *flags: str, **options) -> Vm:
+    def siphon(self, *flags, **options):
         return self.start(*flags, home=SIPHON, **options)
 
     def assertToolsWork(self, vm):
@@ -92,7 +90,7 @@ class CleanedTmp(FaultTest):
             eventually(lambda: counter_files(vm))
             self.assertToolsWork(vm)
             for path in list(tmp_of(vm).iterdir()):
-                (shutil.rmtree if path.is_dir() else os.unlink)(path)
+                run("rm", "-r", path, check=True)
         self.assertToolsWork(vm)
         self.assertUnharmed(vm)
 
@@ -157,7 +155,7 @@ class Clients(FaultTest):
         dump = new_folder() / "dump"
         self.request(vm, b"1\0dumpheap\0%b\0-all\0\0" % bytes(dump)).close()
         eventually(dump.exists)
-        self.assertIn("Target", subprocess.check_output(["strings", dump], text=True))
+        self.assertIn("strongly reachable", self.ok("jheap", dump))
         self.assertUnharmed(vm)
 
 

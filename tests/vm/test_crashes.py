@@ -57,6 +57,7 @@ public class Crash {
 
 class CrashTest(unittest.TestCase):
     classes: Path
+    folder: Path
 
     @classmethod
     def setUpClass(cls):

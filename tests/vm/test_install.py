@@ -90,7 +90,7 @@ class InstallTest(unittest.TestCase):
             self.assertEqual(running.stdout.readline(), "children 0\n")
             self.await_rebuild()
             self.assertEqual(self.used(home), IMAGE)
-            self.assertIn("modules-jdk.compiler.image used", self.succeed(home / "bin/javac", "-J-Xlog:cds", "--version"))
+            self.assertIn("jdk.compiler.image used", self.succeed(home / "bin/javac", "-J-Xlog:cds", "--version"))
             self.assertEqual(before, {path: path.stat().st_mtime_ns for path in before})
 
             next(self.cache.glob("*-classes.image")).write_bytes(b"")
@@ -111,7 +111,7 @@ class InstallTest(unittest.TestCase):
         self.succeed("tar", "-xzf", archive, "--strip-components=1")
         for tool in "javap", "jcmd", "jheap", "jinfo", "jmap", "jps", "jstack", "jstat", "jtop":
             self.assertIn(tool, self.succeed(self.folder / "bin" / tool, "--man-page"))
-            self.assertNotRegex(self.succeed("readelf", "--program-headers", "--dynamic", f"bin/{tool}"), "INTERP|NEEDED")
+            self.assertNotRegex(self.succeed("readelf", "--segments", "--dynamic", f"bin/{tool}"), "INTERP|NEEDED")
 
         self.succeed("dpkg-deb", "--extract", package, "root")
         self.assertEqual(sorted(os.listdir(self.folder / "root/usr/bin")), ["jheap", "jtop", "siphon"])
