@@ -89,9 +89,7 @@ std::string quotedIfOdd(std::string_view name) {
   return result + '"';
 }
 
-std::string hexText(std::span<const uint8_t> bytes) {
-  return fmt::format("{:02x}", fmt::join(bytes, ""));
-}
+std::string hexText(std::span<const uint8_t> bytes) { return fmt::format("{:02x}", fmt::join(bytes, "")); }
 
 std::string literal(std::u16string_view units, char quote) {
   std::string result(1, quote);
