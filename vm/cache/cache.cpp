@@ -106,7 +106,7 @@ void startRecording(Layer layer, std::unique_ptr<Place> place) {
 
 class ImagePlace final : public Place {
  public:
-  explicit ImagePlace(uint64_t machine) : Place(machine) {}
+  ImagePlace() : Place(imageEnvironment()) {}
 
   File read(std::string& fault) const override { return image::readStored(kJdkFileName, fault); }
 
@@ -117,7 +117,7 @@ class ImagePlace final : public Place {
 
 class UserPlace final : public Place {
  public:
-  explicit UserPlace(uint64_t machineAndFlags) : Place(machineAndFlags), name(applicationFileName(machineAndFlags)) {}
+  UserPlace() : Place(applicationEnvironment()), name(applicationFileName(environment)) {}
 
   File read(std::string& fault) const override {
     const std::optional<UserCache> folder = UserCache::open(UserCache::IfMissing::kFail, fault);
@@ -132,17 +132,18 @@ class UserPlace final : public Place {
   const std::string name;
 };
 
-void openJdkLayer(uint64_t machine, uint64_t chosenFlags) {
-  if (chosenFlags != 0 && !flags.TrainImage) return image::logNotUsed(kJdkFileName, "a flag of the compiler is set");
-  auto place = std::make_unique<ImagePlace>(machine);
+void openJdkLayer() {
+  if (compilerFlags() != 0 && !flags.TrainImage)
+    return image::logNotUsed(kJdkFileName, "a flag of the compiler is set");
+  auto place = std::make_unique<ImagePlace>();
   openLayer(Layer::kJdk, *place, std::string(kJdkFileName));
   if (flags.TrainImage) startRecording(Layer::kJdk, std::move(place));
 }
 
-void openApplicationLayer(uint64_t environment) {
+void openApplicationLayer() {
   if (!flags.UseApplicationCache || flags.TrainImage)
     return image::logNotUsed(kApplicationTitle, "a flag turns it off");
-  auto place = std::make_unique<UserPlace>(environment);
+  auto place = std::make_unique<UserPlace>();
   openLayer(Layer::kApplication, *place, fmt::format("{} {}", kApplicationTitle, place->name));
   startRecording(Layer::kApplication, std::move(place));
 }
@@ -161,10 +162,8 @@ void open() {
     for (const std::string_view name : {kJdkFileName, kApplicationTitle}) image::logNotUsed(name, obstacle);
     return;
   }
-  const uint64_t machine = machineEnvironment();
-  const uint64_t chosenFlags = compilerFlags();
-  openJdkLayer(machine, chosenFlags);
-  openApplicationLayer(checksum(chosenFlags, machine));
+  openJdkLayer();
+  openApplicationLayer();
   classesHaveIdentities = true;
   rememberVerification();
   atOrderlyExit(finish);

@@ -17,6 +17,17 @@
 
 namespace siphon::cache {
 
+namespace {
+
+/// The C library has asked already: CPUID is slow in a virtual machine.
+uint64_t featuresPresent(std::initializer_list<unsigned> features) {
+  uint64_t present = 0;
+  for (const unsigned feature : features) present = present << 1 | (x86_cpu_active(feature) ? 1 : 0);
+  return present;
+}
+
+}  // namespace
+
 std::string_view obstacleInOptions() {
   if (vmOptions().sharing != VmOptions::Sharing::kOn) return "-Xshare turns it off";
   if (!vmOptions().modulePatches.empty()) return "--patch-module is given";
@@ -25,14 +36,14 @@ std::string_view obstacleInOptions() {
   return looksForFaults ? "the compiler is being examined" : "";
 }
 
-uint64_t machineEnvironment() {
-  // Those that generated code may rely on. The C library has asked already: CPUID is slow in a virtual machine.
-  constexpr unsigned kFeatures[] = {x86_cpu_AVX2,      x86_cpu_BMI2,     x86_cpu_FMA,         x86_cpu_AES,
-                                    x86_cpu_PCLMULQDQ, x86_cpu_SHA,      x86_cpu_AVX512F,     x86_cpu_AVX512BW,
-                                    x86_cpu_AVX512DQ,  x86_cpu_AVX512VL, x86_cpu_AVX512_VBMI2};
-  uint64_t present = 0;
-  for (const unsigned feature : kFeatures) present = present << 1 | (x86_cpu_active(feature) ? 1 : 0);
-  return checksum(present, image::buildIdentity());
+uint64_t imageEnvironment() {
+  return checksum(featuresPresent({x86_cpu_AVX2, x86_cpu_BMI2, x86_cpu_FMA}), image::buildIdentity());
+}
+
+uint64_t applicationEnvironment() {
+  const uint64_t wider =
+      featuresPresent({x86_cpu_AVX512F, x86_cpu_AVX512BW, x86_cpu_AVX512DQ, x86_cpu_AVX512VL, x86_cpu_AVX512_VBMI2});
+  return checksum(compilerFlags(), checksum(wider, imageEnvironment()));
 }
 
 uint64_t compilerFlags() {
