@@ -26,6 +26,7 @@ namespace {
 constexpr uint64_t kSmallestStack = 136 * kKB;
 /// The addresses that are set aside for generated code.
 constexpr uint64_t kLargestCodeCache = 512 * kMB;
+constexpr std::string_view kOptionsFile = "-XX:VMOptionsFile=";
 constexpr size_t kMostOptions = 32768;
 constexpr size_t kLargestOptionsFile = 4 * kMB;
 
@@ -297,7 +298,6 @@ Refusal appendFromEnvironment(const char* variable, std::vector<std::string>& op
 
 /// Replaces each -XX:VMOptionsFile=path by the options in that file.
 Refusal insertOptionFiles(std::vector<std::string>& options) {
-  constexpr std::string_view kOptionsFile = "-XX:VMOptionsFile=";
   for (auto at = options.begin(); at != options.end() && options.size() <= kMostOptions;) {
     std::string_view path = *at++;
     if (!takePrefix(path, kOptionsFile)) continue;
