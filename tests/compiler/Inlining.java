@@ -1,6 +1,7 @@
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
 
 /** Which calls the builder sees through, and what happens when its guesses fail. */
 public class Inlining {
@@ -78,7 +79,13 @@ public class Inlining {
         return value >= 0 ? value : value * value;
     }
 
+    // IR after final: no NewArray
+    static int reflective(Method max, int value) throws ReflectiveOperationException {
+        return (Integer) max.invoke(null, value, 7);
+    }
+
     public static void main(String[] args) throws Throwable {
+        Method max = Math.class.getMethod("max", int.class, int.class);
         Shape[] shapes = {new Triangle(), new Square(), new Polygon(5)};
         for (int i = 0; i < Expect.HOT; i++) {
             Expect.equal(1, neverOverridden(new Base()));
@@ -86,9 +93,11 @@ public class Inlining {
             Expect.equal(3 + i % 3, manyReceivers(shapes[i % 3]));
             Expect.equal(i < 7 ? 7 : i, constantHandle(i));
             Expect.equal(i, unreachedPath(i));
+            Expect.equal(i < 7 ? 7 : i, reflective(max, i));
         }
         Expect.equal(2, neverOverridden(Late.make()));
         Expect.equal(5, twoReceivers(shapes[2]));
+        Expect.equal(3, reflective(Math.class.getMethod("min", int.class, int.class), 3));
         Expect.equal(9, unreachedPath(-3));
     }
 }

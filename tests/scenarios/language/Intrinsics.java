@@ -4,6 +4,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle;
+import java.lang.ref.PhantomReference;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
@@ -127,7 +128,8 @@ public class Intrinsics {
         check("identity", OBJECTS, OBJECTS, (a, b) -> {
             Object fresh = new Object();
             return Check.all(System.identityHashCode(a) == 0, System.identityHashCode(a) == a.hashCode(),
-                    fresh.hashCode() == System.identityHashCode(fresh), new WeakReference<>(a).refersTo(b));
+                    fresh.hashCode() == System.identityHashCode(fresh), new WeakReference<>(a).refersTo(b),
+                    new PhantomReference<>(a, null).refersTo(b));
         });
         check("context", INDEXES, INDEXES, (a, b) -> Check.all(Thread.currentThread().getName(),
                 MethodHandles.lookup().lookupClass().getName(), System.nanoTime() - System.nanoTime() <= 0,

@@ -7,6 +7,16 @@
 #include "vm/runtime/resolution.h"
 
 namespace siphon::jit {
+namespace {
+
+/// Reflection makes the first few calls of a member through such an object, and then replaces it for good. A path
+/// for it would make the array of arguments escape.
+bool isFirstAccessor(const Class& type) {
+  return type.name == "jdk/internal/reflect/NativeMethodAccessorImpl" ||
+         type.name == "jdk/internal/reflect/NativeConstructorAccessorImpl";
+}
+
+}  // namespace
 
 void Parser::invoke(const Instruction& instruction) {
   if (!reachSite()) return;
@@ -76,6 +86,8 @@ void Parser::dispatchByProfile(const CallTarget& target, Arguments arguments, Se
   for (uint32_t address : {receivers.first, receivers.second}) {
     if (address == 0 || method_.isLambdaForm) continue;
     Class& type = *Compact<Class>::fromAddress(address);
+    bool isReplaced = address == receivers.first && receivers.second != 0 && isFirstAccessor(type);
+    if (isReplaced && !hasTrapped(TrapReason::kClassCheck)) continue;
     if (Method* callee = selectMethodOrNull(target, type)) {
       cases.emplace_back(graph_.classConstant(type), callee);
     } else {

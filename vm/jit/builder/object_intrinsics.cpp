@@ -70,6 +70,7 @@ bool readClock(IntrinsicCall& call) {
   return call.returns(call.callLeaf(Op::kCallLeaf, kClock, Type::kLong, {}));
 }
 
+/// Every kind of reference does the same, behind a virtual call whose profile all of them share.
 bool refersTo(IntrinsicCall& call) {
   Node* referent =
       call.accessRaw(BasicType::kReference, call.argument(0), call.graph.longConstant(offsets.Reference_referent));
@@ -116,7 +117,7 @@ void addObjectIntrinsics(IntrinsicTable& table) {
                                 {"java/lang/Thread", "onSpinWait", "()V", spinWait},
                                 {"java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;", box},
                                 {"java/lang/Long", "valueOf", "(J)Ljava/lang/Long;", box},
-                                {"java/lang/ref/Reference", "refersTo0", "(Ljava/lang/Object;)Z", refersTo},
+                                {"java/lang/ref/Reference", "refersTo", "(Ljava/lang/Object;)Z", refersTo},
                                 {kHandleImpl, "profileBoolean", "(Z[I)Z", firstArgument},
                                 {kHandleImpl, "isCompileConstant", "(Ljava/lang/Object;)Z", isCompileConstant},
                             });

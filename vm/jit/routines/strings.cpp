@@ -33,20 +33,24 @@ template <typename Char, typename WantedChar>
                                              int32_t count) {
   constexpr int kChars = kVectorBytes / sizeof(Char);
   constexpr uint32_t kBitOfEachChar = sizeof(Char) == 1 ? 0xFFFF : 0x5555;
+  auto firstOf = [=](int32_t start, uint32_t allowed) __attribute__((always_inline)) {
+    uint32_t bits = matches(text + start, wanted[0]) & matches(text + start + count - 1, wanted[count - 1]);
+    for (bits &= allowed; bits != 0; bits &= bits - 1) {
+      int32_t candidate = start + std::countr_zero(bits) / static_cast<int>(sizeof(Char));
+      if (count <= 2 || std::equal(wanted, wanted + count, text + candidate, [](int a, int b) { return a == b; })) {
+        return candidate;
+      }
+    }
+    return -1;
+  };
+  if (end - from < count) return -1;
   // The last vector ends where the search does. It may begin in the array's header.
   static_assert(Array::kDataOffset >= kVectorBytes);
   int32_t lastStart = end - count - kChars + 1;
-  for (int64_t index = from; index <= end - count; index += kChars) {
-    int64_t start = std::min<int64_t>(index, lastStart);
-    uint32_t bits = matches(text + start, wanted[0]) & matches(text + start + count - 1, wanted[count - 1]);
-    for (bits = (bits & kBitOfEachChar) >> (index - start) * sizeof(Char); bits != 0; bits &= bits - 1) {
-      int64_t candidate = index + std::countr_zero(bits) / static_cast<int>(sizeof(Char));
-      if (count <= 2 || std::equal(wanted, wanted + count, text + candidate, [](int a, int b) { return a == b; })) {
-        return static_cast<int32_t>(candidate);
-      }
-    }
+  for (; from < lastStart; from += kChars) {
+    if (int32_t found = firstOf(from, kBitOfEachChar); found >= 0) return found;
   }
-  return -1;
+  return firstOf(lastStart, kBitOfEachChar << (from - lastStart) * sizeof(Char));
 }
 
 }  // namespace
