@@ -18,7 +18,7 @@ void populatePages(Region range) { madvise(range.begin, range.size(), MADV_POPUL
 void Space::place(WordAddress begin, size_t capacity, size_t maxCapacity) {
   top_ = touchedEnd_ = begin_ = begin;
   end_ = begin + toWords(capacity);
-  limit_ = begin + toWords(maxCapacity);
+  highestLimit_ = limit_ = begin + toWords(maxCapacity);
   initialCapacity_ = capacity;
 }
 
@@ -52,7 +52,7 @@ void Space::discardFrom(WordAddress address) {
   if (WordAddress kept = alignUp(address, kPageWords) + kPageWords; touchedEnd_ > kept) {
     // With the rest of the last huge page, and one that has been populated ahead.
     const WordAddress touched = alignUp(touchedEnd_, kHugePageWords) + kHugePageWords;
-    discardPages(regionOf(kept, std::min(touched, alignUp(limit_ + kPageWords, kHugePageWords))));
+    discardPages(regionOf(kept, std::min(touched, alignUp(highestLimit_ + kPageWords, kHugePageWords))));
     touchedEnd_ = kept;
   }
 }

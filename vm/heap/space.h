@@ -84,6 +84,8 @@ class Space {
   std::atomic<WordAddress> top_ = 0;
   WordAddress end_ = 0;
   WordAddress limit_ = 0;
+  /// The limit that it was placed with. Pages may be in use up to there, whatever the limit has become.
+  WordAddress highestLimit_ = 0;
   /// All words from here on were zero after the last collection.
   WordAddress touchedEnd_ = 0;
   WordAddress previousTop_ = 0;
