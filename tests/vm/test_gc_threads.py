@@ -85,6 +85,8 @@ public class Chain {
 
 
 class GcThreadsTest(unittest.TestCase):
+    folder: Path
+
     @classmethod
     def setUpClass(cls):
         cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))

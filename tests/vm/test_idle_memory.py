@@ -29,6 +29,8 @@ public class Burst {
 
 
 class IdleMemoryTest(unittest.TestCase):
+    folder: Path
+
     @classmethod
     def setUpClass(cls):
         cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
@@ -39,17 +41,19 @@ class IdleMemoryTest(unittest.TestCase):
         command = [guide.SIPHON / "bin/java", "-XX:IdleMemoryDelay=50", *options, "Burst", mode]
         self.java = self.enterContext(subprocess.Popen(command, cwd=self.folder, stdin=subprocess.PIPE,
                                                        stdout=subprocess.PIPE, text=True))
+        assert self.java.stdout
         self.assertEqual(self.java.stdout.readline(), "ready\n")
 
     def tearDown(self):
         self.assertEqual(self.java.communicate()[0], "1000000\n")
 
     def resident_megabytes(self):
-        return int(re.search(r"RssAnon:\s*(\d+)", Path(f"/proc/{self.java.pid}/status").read_text())[1]) // 1024
+        return int(re.findall(r"RssAnon:\s*(\d+)", Path(f"/proc/{self.java.pid}/status").read_text())[0]) // 1024
 
     def jstat(self, option):
         output = subprocess.check_output([guide.SIPHON / "bin/jstat", option, str(self.java.pid)], text=True)
-        return dict(zip(*(line.split() for line in output.splitlines())))
+        names, values = output.splitlines()
+        return dict(zip(names.split(), values.split()))
 
     def wait_until(self, condition):
         deadline = time.monotonic() + 60

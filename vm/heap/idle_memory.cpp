@@ -21,11 +21,14 @@ ActivitySample takeSample() {
 }
 
 void releaseFreePages(Thread& thread) {
+  // Whoever sets a floor has chosen speed over those pages.
+  const bool keepsFloor = isSetByUser(&flags.InitialHeapSize) || isSetByUser(&flags.NewSize) ||
+                          isSetByUser(&flags.OldSize) || flags.InitialRAMPercentage != 0;
   size_t spare = 0;
-  for (const Space* space : generations.spaces()) spare += space->spareBytes();
+  for (const Space* space : generations.spaces()) spare += space->spareBytes(keepsFloor);
   if (spare >= kLeastReleased) {
     const SafepointScope safepoint(thread, "ReleaseIdleMemory");
-    for (Space* space : generations.spaces()) space->releaseSparePages();
+    for (Space* space : generations.spaces()) space->releaseSparePages(keepsFloor);
   }
   // What the compiler and the class library have freed.
   const StateScope blocked(thread, ThreadState::kBlocked);

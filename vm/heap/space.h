@@ -47,7 +47,9 @@ class Space {
   size_t initialCapacity() const { return initialCapacity_; }
   size_t maxCapacity() const { return toBytes(limit_ - begin_); }
   /// What releaseSparePages() would give back.
-  size_t spareBytes() const { return toBytes(touchedEnd_ - std::min(neededEnd(), touchedEnd_)); }
+  size_t spareBytes(bool keepsFloor) const {
+    return toBytes(touchedEnd_ - std::min(neededEnd(keepsFloor), touchedEnd_));
+  }
 
   /// Takes `words` below `bound`, for any thread; 0 if they are not there.
   WordAddress claim(size_t words, WordAddress bound) {
@@ -71,13 +73,15 @@ class Space {
   void setMaxCapacity(size_t maxCapacity) { limit_ = begin_ + toWords(maxCapacity); }
   /// Gives the pages beyond the new capacity back to the system.
   void resize(size_t capacity);
-  /// Gives back the pages that hold no object, but for those of the initial capacity. The capacity stays.
-  void releaseSparePages() { discardFrom(neededEnd()); }
+  /// Gives back the pages that hold no object, if `keepsFloor` only beyond the initial capacity. The capacity stays.
+  void releaseSparePages(bool keepsFloor) { discardFrom(neededEnd(keepsFloor)); }
   /// Fills the words that the last setTop() gave up with a value that is neither a class nor an object.
   void poisonVacated();
 
  private:
-  WordAddress neededEnd() const { return std::max(top(), begin_ + toWords(initialCapacity_)); }
+  WordAddress neededEnd(bool keepsFloor) const {
+    return std::max(top(), begin_ + (keepsFloor ? toWords(initialCapacity_) : 0));
+  }
   void discardFrom(WordAddress address);
 
   WordAddress begin_ = 0;
