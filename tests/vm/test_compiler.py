@@ -58,6 +58,15 @@ class CompilerTest(unittest.TestCase):
             with self.subTest(source.stem):
                 self.check_program(source, classes)
 
+    def test_a_long_loop_gets_its_poll_back(self):
+        classes = self.enterContext(tempfile.TemporaryDirectory())
+        sources = [source for source in SOURCES if source.stem in ("Expect", "LoopVersions")]
+        subprocess.run([STOCK / "bin/javac", "-d", classes, *sources], check=True, timeout=120)
+        graphs = subprocess.run([SIPHON / "bin/java", "-Xbatch", "-XX:-UseOnStackReplacement", "-XX:PrintIR=final",
+                                 "-XX:CompileOnly=LoopVersions.product", "-cp", classes, "LoopVersions"],
+                                check=True, text=True, capture_output=True, timeout=120).stdout.split("after final:")
+        self.assertEqual([count(graph, "Poll", True) > 0 for graph in graphs[1:]], [False, True])
+
     def check_program(self, source, classes):
         expected = list(expectations(source))
         self.assertTrue(expected)
