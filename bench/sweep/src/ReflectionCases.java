@@ -15,6 +15,7 @@ import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.function.IntUnaryOperator;
 
 /** Reflection, proxies, method and variable handles, and JNI. */
+@SuppressWarnings("removal")
 final class ReflectionCases extends Sweep {
     @Deprecated
     public static final class Target {
