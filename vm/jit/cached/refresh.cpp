@@ -31,6 +31,13 @@ void sleepFor(int64_t nanos) {
   nanosleep(&pause, nullptr);
 }
 
+/// Warming up again takes about a quarter of a millisecond for each method, so this keeps it under 5 % of the run.
+int64_t processorNanosLeft() {
+  constexpr int64_t kNanosPerMethod = 5 * kNanosPerMilli;
+  int64_t lifetime = std::min(kNanosPerSecond + notedMethods * kNanosPerMethod, flags.CachedCodeLifetime * kNanosPerSecond);
+  return lifetime - readClockNanos(CLOCK_PROCESS_CPUTIME_ID);
+}
+
 /// In the order of their notes. The thread's handles keep them loaded.
 std::vector<Method*> findNotedMethods(Thread& thread) {
   std::vector<Method*> methods;
@@ -56,10 +63,9 @@ void forget(Method& method) {
 
 void* refresh(void* /*unused*/) {
   pthread_setname_np(pthread_self(), "Refresh");
-  int64_t lifetime = flags.CachedCodeLifetime * kNanosPerSecond;
   do {
-    sleepFor(std::max(lifetime / 4, kNanosPerSecond));
-  } while (readClockNanos(CLOCK_PROCESS_CPUTIME_ID) < lifetime);
+    sleepFor(std::max(processorNanosLeft() / 2, kNanosPerSecond / 4));
+  } while (processorNanosLeft() > 0);
   cache::close();
   isRefreshing = true;
   log(LogTag::kCds, "compiling afresh what is still hot of {} methods", notedMethods.load());
