@@ -19,6 +19,12 @@ public class Folding {
         return a / 7 + a % 8 + b / -10;
     }
 
+    // IR after final: 2 Guard
+    // IR after final: no Xor
+    static long exactArithmetic(int a, long b) {
+        return Math.addExact(a >> 1, 7) + Math.multiplyExact(b >> 8, 3L);
+    }
+
     // IR after final: 1 RotateLeft
     // IR after final: no Ushr
     static int rotation(int a) {
@@ -100,6 +106,7 @@ public class Folding {
             Expect.equal(i % 4 == 0 ? i : i % 4 == 3 ? 8 * i : -1, shiftsByTestedCount(i, i % 4));
             Expect.equal(i % 16 < 8 ? (1L << 32) - 1 - i : i % 8 < 4 ? 2 : 1, masks(~i));
             Expect.equal(84, constants());
+            Expect.equal(i / 2 + 7 + 3 * 4, exactArithmetic(i, 1024));
             Expect.equal(-7 - 2 + 12, divisionByConstants(-50, -129));
             Expect.equal(0x468ACF02, rotation(0x12345678));
             Expect.equal(12 ^ 13, equalValues(3, 4));

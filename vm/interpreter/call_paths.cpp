@@ -9,6 +9,7 @@
 #include "vm/interpreter/entries.h"
 #include "vm/runtime/allocation.h"
 #include "vm/runtime/compiler_interface.h"
+#include "vm/runtime/elementary_functions.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/native_binding.h"
@@ -55,6 +56,12 @@ bool setFirstEntry(Method& method, const void* entry) {
 }
 
 void prepareBytecodes(Thread& thread, Method& method) {
+  // It gets no profile, so its bytecodes are never inlined either.
+  if (const ElementaryFunction function = elementaryFunctionOf(method)) {
+    method.jniFunction = reinterpret_cast<void*>(function);
+    setFirstEntry(method, entries.elementaryFunction);
+    return;
+  }
   MethodProfile& profile = InterpreterFrame::prepare(method);
   if (method.holder == known(KnownClass::kObject) && method.isConstructor()) {
     setFirstEntry(method, entries.objectConstructor);

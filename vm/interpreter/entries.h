@@ -7,6 +7,8 @@ struct Entries {
   // Entries of methods.
   const void* native;
   const void* objectConstructor;
+  /// Calls the ElementaryFunction in Method::jniFunction.
+  const void* elementaryFunction;
   const void* invokeBasic;
   const void* linkToStatic;
   const void* linkToSpecial;

@@ -41,6 +41,7 @@ constexpr Pass kPipeline[] = {
     {"selects", convertBranches},
     {"vectors", vectorizeLoops},
     {"unrolling", unrollLoops},
+    {"locks", coarsenLocks},
     {"barriers", removeBarriers},
     {"addresses", foldAddresses},
     {"final", dropLoopEntries, false},

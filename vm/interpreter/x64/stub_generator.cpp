@@ -29,6 +29,7 @@ class StubGenerator : public RoutineAssembler {
     emitInvokeTarget();
     emitMethodHandleEntries();
     emitObjectConstructor();
+    emitElementaryFunction();
     install(CodeBlob::Kind::kStubs);
   }
 
@@ -236,6 +237,17 @@ class StubGenerator : public RoutineAssembler {
     loadClass(Gpr::kR10, kReceiver);
     cmp(SIPHON_MEMBER(r10, Class, hasFinalizer), 0);
     jne(outOfLine([this] { jumpToCallPath(registerReceiverFinalizer); }));
+    ret();
+  }
+
+  void emitElementaryFunction() {
+    beginRoutine("elementaryFunction", &entries.elementaryFunction);
+    movq(xmm0, reg64(kArgumentRegisters[0]));
+    movq(xmm1, reg64(kArgumentRegisters[2]));
+    push(rax);  // Aligns the stack.
+    call(SIPHON_MEMBER(rax, Method, jniFunction));
+    pop(r10);
+    movq(reg64(kResultRegister), xmm0);
     ret();
   }
 

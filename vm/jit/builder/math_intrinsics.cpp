@@ -1,4 +1,5 @@
 #include "vm/jit/builder/intrinsics.h"
+#include "vm/runtime/elementary_functions.h"
 
 namespace siphon::jit {
 namespace {
@@ -29,17 +30,23 @@ bool integerAbs(IntrinsicCall& call) {
   return call.returns(call.out.select({Cond::kLess, value, call.graph.constant(value->type, 0)}, negated, value));
 }
 
-bool multiplyExact(IntrinsicCall& call) {
-  Node* low = call.out.binary(Op::kMul, call.argument(0), call.argument(1));
-  Node* high = call.out.binary(Op::kMulHigh, call.argument(0), call.argument(1));
-  call.require({Cond::kEqual, high, call.out.binary(Op::kShr, low, 63)});
-  return call.returns(low);
+template <Op kOp, Cond kFits>
+bool exact(IntrinsicCall& call) {
+  call.require({kFits, call.argument(0), call.argument(1)});
+  return call.returns(call.out.binary(kOp, call.argument(0), call.argument(1)));
 }
 
 /// The library's method has this case too, but is too long to inline.
 bool square(IntrinsicCall& call) {
   if (!call.argument(1)->isConstant(std::bit_cast<int64_t>(2.0))) return false;
   return call.returns(call.out.binary(Op::kMul, call.argument(0), call.argument(0)));
+}
+
+bool elementary(IntrinsicCall& call) {
+  if (call.row.name == "pow" && square(call)) return true;
+  return call.graph.queries.isAvailable(loadElementaryFunctions) &&
+         call.returns(
+             call.callLeaf(Op::kCallPure, elementaryFunctionNamed(call.row.name), Type::kDouble, call.arguments()));
 }
 
 /// The library's own C function, which uses neither its JNIEnv nor its class, so results equal the interpreter's.
@@ -65,7 +72,9 @@ void addMathIntrinsics(IntrinsicTable& table) {
                                 {kMath, "fma", "(DDD)D", singleOp<Op::kMultiplyAdd>},
                                 {kMath, "fma", "(FFF)F", singleOp<Op::kMultiplyAdd>},
                                 {kMath, "multiplyHigh", "(JJ)J", singleOp<Op::kMulHigh>},
-                                {kMath, "multiplyExact", "(JJ)J", multiplyExact},
+                                {kMath, "pow", "(DD)D", elementary},
+                                {kMath, "exp", "(D)D", elementary},
+                                {kMath, "log", "(D)D", elementary},
                                 {kStrictMath, "pow", "(DD)D", square},
                                 {kMath, "rint", "(D)D", singleOp<Op::kRound>, static_cast<int>(Rounding::kNearestEven)},
                                 {kMath, "floor", "(D)D", singleOp<Op::kRound>, static_cast<int>(Rounding::kDown)},
@@ -84,6 +93,11 @@ void addMathIntrinsics(IntrinsicTable& table) {
                                 {"java/lang/Double", "longBitsToDouble", "(J)D", singleOp<Op::kBitcast>},
                                 {kStrictMath, "atan2", "(DD)D", strictMath},
                             });
+  for (const char* descriptor : {"(II)I", "(JJ)J"}) {
+    table.push_back({kMath, "addExact", descriptor, exact<Op::kAdd, Cond::kSumFits>});
+    table.push_back({kMath, "subtractExact", descriptor, exact<Op::kSub, Cond::kDifferenceFits>});
+    table.push_back({kMath, "multiplyExact", descriptor, exact<Op::kMul, Cond::kProductFits>});
+  }
   for (const char* name :
        {"sin", "cos", "tan", "asin", "acos", "atan", "log", "log10", "log1p", "expm1", "sinh", "cosh", "tanh"}) {
     table.push_back({kStrictMath, name, "(D)D", strictMath});

@@ -34,7 +34,8 @@ void sleepFor(int64_t nanos) {
 /// Warming up again takes about a quarter of a millisecond for each method, so this keeps it under 5 % of the run.
 int64_t processorNanosLeft() {
   constexpr int64_t kNanosPerMethod = 5 * kNanosPerMilli;
-  int64_t lifetime = std::min(kNanosPerSecond + notedMethods * kNanosPerMethod, flags.CachedCodeLifetime * kNanosPerSecond);
+  int64_t lifetime =
+      std::min(kNanosPerSecond + notedMethods * kNanosPerMethod, flags.CachedCodeLifetime * kNanosPerSecond);
   return lifetime - readClockNanos(CLOCK_PROCESS_CPUTIME_ID);
 }
 

@@ -142,6 +142,9 @@ enum class Rounding : uint8_t { kNearestEven, kDown, kUp };
   X(Below, AboveOrEqual)                         \
   X(Above, BelowOrEqual)                         \
   X(NoBitsInCommon, BitsInCommon)                \
+  X(SumFits, SumOverflows)                       \
+  X(DifferenceFits, DifferenceOverflows)         \
+  X(ProductFits, ProductOverflows)               \
   X(FloatEqual, FloatNotEqual)                   \
   X(FloatGreater, FloatNotGreater)               \
   X(FloatGreaterOrEqual, FloatNotGreaterOrEqual) \

@@ -21,7 +21,7 @@ size_t factorFor(const Loop& loop) {
   size_t size = 0;
   for (const Block* block : loop.blocks) {
     for (const Node* node : block->nodes) {
-      if (node->has(kCalls) || (node->has(kSafepoint) && node->op != Op::kPoll)) return 1;
+      if (node->has(kCalls) || (node->has(kSafepoint) && node->op != Op::kPoll && node->op != Op::kLock)) return 1;
       // Each copy of a branch has to be predicted anew.
       size += node->op == Op::kBranch && block != loop.header ? 8 : 1;
     }

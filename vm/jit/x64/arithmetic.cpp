@@ -115,12 +115,18 @@ void Generator::emitWideMultiplyOrDivide() {
     cmp(inputGp(1), -1);
     je(slowPath(done));  // The instruction faults on the least number.
   }
-  x86::Gp second = gp(kScratchRegister, type);
+  // A trip through a vector register is slow, so rdx takes the scratch register unless the second operand needs that.
+  bool isInTheWay = input(1) == Gpr::kRax || input(1) == Gpr::kRdx;
+  x86::Gp second = isInTheWay ? gp(kScratchRegister, type) : inputGp(1);
   x86::Gp low = gp(Gpr::kRax, type);
   x86::Gp high = gp(Gpr::kRdx, type);
-  mov(second, inputGp(1));
   mov(x86::r11, x86::rax);
-  vmovq(kScratchXmm, x86::rdx);
+  if (isInTheWay) {
+    mov(second, inputGp(1));
+    vmovq(kScratchXmm, x86::rdx);
+  } else {
+    mov(x86::r10, x86::rdx);
+  }
   move(node_, input(0), Gpr::kRax);
   if (node_->op == Op::kMulHigh) {
     imul(high, low, second);
@@ -130,7 +136,7 @@ void Generator::emitWideMultiplyOrDivide() {
   }
   move(node_, node_->op == Op::kDiv ? Gpr::kRax : Gpr::kRdx, result());
   if (result() != Gpr::kRax) mov(x86::rax, x86::r11);
-  if (result() != Gpr::kRdx) vmovq(x86::rdx, kScratchXmm);
+  if (result() != Gpr::kRdx) isInTheWay ? vmovq(x86::rdx, kScratchXmm) : mov(x86::rdx, x86::r10);
   bind(done);
 }
 

@@ -12,9 +12,10 @@ constexpr int64_t kMaxTableEntriesPerCase = 12;
 constexpr size_t kMaxCasesInSequence = 3;
 
 CondCode codeOf(Cond cond) {
-  constexpr CondCode kOfPair[] = {CondCode::kEqual,      CondCode::kSignedLT,   CondCode::kSignedGT,
-                                  CondCode::kUnsignedLT, CondCode::kUnsignedGT, CondCode::kZero,
-                                  CondCode::kEqual,      CondCode::kUnsignedGT, CondCode::kUnsignedGE};
+  constexpr CondCode kOfPair[] = {CondCode::kEqual,       CondCode::kSignedLT,    CondCode::kSignedGT,
+                                  CondCode::kUnsignedLT,  CondCode::kUnsignedGT,  CondCode::kZero,
+                                  CondCode::kNotOverflow, CondCode::kNotOverflow, CondCode::kNotOverflow,
+                                  CondCode::kEqual,       CondCode::kUnsignedGT,  CondCode::kUnsignedGE};
   CondCode code = kOfPair[static_cast<int>(cond) / 2];
   return isNegation(cond) ? x86::negateCond(code) : code;
 }
@@ -162,6 +163,11 @@ CondCode Generator::compare() {
   };
   if (isFloating(left->type)) {
     emit(isWide(left->type) ? x86::Inst::kIdVucomisd : x86::Inst::kIdVucomiss, operand(0), operand(1));
+  } else if (node_->cond >= Cond::kSumFits) {
+    constexpr asmjit::InstId kOfPair[] = {x86::Inst::kIdAdd, x86::Inst::kIdSub, x86::Inst::kIdImul};
+    x86::Gp scratch = gp(kScratchRegister, left->type);
+    mov(scratch, inputGp(0));
+    emit(kOfPair[(static_cast<int>(node_->cond) - static_cast<int>(Cond::kSumFits)) / 2], scratch, operand(1));
   } else if (!isComparison(node_->cond)) {
     emit(x86::Inst::kIdTest, operand(0), operand(1));
   } else if (right->isConstant(0) && !node_->loadsLeft) {

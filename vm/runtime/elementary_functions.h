@@ -1,0 +1,20 @@
+#pragma once
+
+#include "vm/object/method.h"
+
+// Math.pow, exp and log come from the C library. It is two to five times as fast as the class library's StrictMath, and
+// nearly always correctly rounded, as HotSpot's are. Interpreter and compiler call the same function, so a result does
+// not depend on which runs.
+namespace siphon {
+
+/// Ignores the second argument of a method that has one. Neither collects nor throws.
+using ElementaryFunction = double (*)(double, double);
+
+/// By the name of a method of Math, or null.
+ElementaryFunction elementaryFunctionNamed(std::string_view name);
+/// What runs in place of the method's bytecodes, or null. Loads the library, if so.
+ElementaryFunction elementaryFunctionOf(const Method& method);
+/// The library is part of every system, so this is for loading it before a function is called.
+bool loadElementaryFunctions();
+
+}  // namespace siphon
