@@ -27,6 +27,27 @@ public class Loops {
         for (int i = count - 1; i >= 0; i--) values[i + distance] = values[i];
     }
 
+    // IR after loops: no Guard in loop
+    static int strided(int[] values, int count, int last) {
+        int sum = 0;
+        for (int i = 0; i < count; i += 2) sum += values[3 * i + 1] * values[last - (i << 1)];
+        return sum;
+    }
+
+    // IR after loops: no Guard in loop
+    static long words(java.nio.ByteBuffer buffer, int size) {
+        long sum = 0;
+        for (int i = 0; i < size; i += 8) sum += buffer.getLong(i);
+        return sum;
+    }
+
+    // IR after dead-code: 1 LoadField in loop
+    // IR after loops: no LoadField in loop
+    // IR after loops: 1 StoreField in loop
+    static void accumulate(Loops object, int[] values, int count) {
+        for (int i = 0; i < count; i++) object.factor = 2 * object.factor + values[i];
+    }
+
     // IR after dead-code: 1 LoadField in loop
     // IR after loops: no LoadField in loop
     // IR after loops: no Mul in loop
@@ -85,6 +106,10 @@ public class Loops {
 
     public static void main(String[] args) {
         int[] values = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10};
+        int[] ones = new int[1200];
+        java.util.Arrays.fill(ones, 1);
+        java.nio.ByteBuffer buffer = java.nio.ByteBuffer.allocate(40);
+        while (buffer.hasRemaining()) buffer.putLong(7);
         for (int i = 0; i < Expect.HOT; i++) {
             Expect.equal(54, sum(values, 1, 10));
             int[] shifted = values.clone();
@@ -93,6 +118,12 @@ public class Loops {
             Loops object = new Loops();
             Expect.equal(6 ^ 7 ^ 8 ^ 9 ^ 10, invariant(object, 2, 5));
             Expect.equal(3 + 6, writtenInLoop(object, object, 5));
+            Expect.equal(2 * 10 + 8 * 6, strided(values, 3, 9));
+            Expect.equal(200, strided(ones, 400, 1000));
+            Expect.equal(5 * 7, words(buffer, 40));
+            object.factor = 1;
+            accumulate(object, values, 4);
+            Expect.equal(42, object.factor);
             Expect.equal(8, volatileLimit(object));
             Expect.equal(5, mayWrap(1, 5));
             Expect.equal(i % 2 == 0 ? 6 : 600, guardedDivision(6, i % 2));
@@ -102,6 +133,11 @@ public class Loops {
                     loadBehindClassTest(holds ? new Holder() : new Bits(), "text", 4, searches ? 1 : -1));
         }
         Expect.equal(0, loadBehindClassTest(new Bits(), "text", 1_000_000, 999_999));
+        Expect.equal(0, words(buffer, 0));
+        Expect.throwing(IndexOutOfBoundsException.class, () -> words(buffer, 41));
+        Expect.throwing(ArrayIndexOutOfBoundsException.class, () -> strided(values, 5, 9));
+        Expect.throwing(ArrayIndexOutOfBoundsException.class, () -> strided(values, 3, 3));
+        accumulate(null, values, 0);
         Expect.equal(0, invariant(null, 2, 0));
         Expect.equal(3, mayWrap(Integer.MAX_VALUE - 2, Integer.MAX_VALUE));
         Expect.throwing(ArrayIndexOutOfBoundsException.class, () -> sum(values, 1, 11));

@@ -25,6 +25,7 @@ class LoopOptimizer {
       bool alwaysRuns = runsInEveryIteration(loop_, block);
       std::erase_if(block->nodes, [&](Node* node) { return hoist(node, alwaysRuns); });
     }
+    carryFields();
     std::optional<CountedLoop> counted = findCountedLoop(loop_);
     if (!counted) return;
     boundCounter(*counted);
@@ -88,6 +89,43 @@ class LoopOptimizer {
     return node->op != Op::kLoadElement || (alwaysRuns && movesChecks_);
   }
 
+  /// The loop's only store to that field, if each iteration makes it after the load, to the same object; or null.
+  const Node* storeThatFollows(const Node* load) const {
+    const Node* found = nullptr;
+    bool isAfterLoad = false;
+    for (const Block* block : loop_.blocks) {
+      for (const Node* node : block->nodes) {
+        isAfterLoad |= node == load;
+        if (node->op != Op::kStoreField || node->subject != load->subject) continue;
+        if (found != nullptr || !isAfterLoad) return nullptr;
+        found = node;
+      }
+    }
+    return found != nullptr && found->input(0) == load->input(0) && runsInEveryIteration(loop_, found->block) ? found
+                                                                                                              : nullptr;
+  }
+
+  /// Hands what one iteration stores in a field to the next in a register. The store stays.
+  void carryFields() {
+    if (!loop_.isInnermost || loop_.writes == ~uint64_t{0}) return;
+    bool changed = false;
+    for (Block* block : loop_.blocks) {
+      for (Node* load : block->nodes) {
+        if (load->op != Op::kLoadField || loop_.defines(load->input(0)) || isTainted(load->input(0))) continue;
+        const Node* store = classfile::stackType(load->access) == load->access ? storeThatFollows(load) : nullptr;
+        if (store == nullptr) continue;
+        Node* first = add(Op::kLoadField, load->type, {load->input(0)});
+        first->setField(load->subjectAs<Field>());
+        Vector<Node*> values(loop_.header->predecessors.size(), store->input(1));
+        values[0] = first;
+        load->replacement = graph_.newPhi(loop_.header, load->type, values);
+        load->replacement->refType = first->refType = load->refType;
+        changed = true;
+      }
+    }
+    if (changed) graph_.applyReplacements();
+  }
+
   Node* place(Node* node) {
     node->block = preheader_;
     preheader_->nodes.insert(preheader_->nodes.end() - 2, node);
@@ -117,34 +155,51 @@ class LoopOptimizer {
     counted.counter->range = counted.step > 0 ? IntRange{start.low, INT32_MAX} : IntRange{INT32_MIN, start.high};
   }
 
-  /// Whether `index` is the counter plus values from outside the loop.
-  bool followsCounter(const Node* index, const Node* counter) const {
-    if (index == counter) return true;
-    if (index->op != Op::kAdd && index->op != Op::kSub) return false;
-    if (!loop_.defines(index->input(1))) return followsCounter(index->input(0), counter);
-    return index->op == Op::kAdd && !loop_.defines(index->input(0)) && followsCounter(index->input(1), counter);
+  static int64_t factorOf(const Node* scaling) {
+    int64_t amount = scaling->input(1)->immediate;
+    return scaling->op == Op::kShl ? int64_t{1} << (amount & 31) : amount;
+  }
+
+  /// By how much `index` follows the counter, if it is a small multiple of that plus values from outside the loop; or
+  /// 0.
+  int64_t scaleOf(const Node* index, const Node* counter) const {
+    constexpr int64_t kMaxScale = 1 << 16;
+    if (index == counter) return 1;
+    int64_t scale = 0;
+    if (index->op == Op::kAdd || index->op == Op::kSub) {
+      if (!loop_.defines(index->input(1))) return scaleOf(index->input(0), counter);
+      if (!loop_.defines(index->input(0))) scale = scaleOf(index->input(1), counter) * (index->op == Op::kSub ? -1 : 1);
+    } else if ((index->op == Op::kMul || index->op == Op::kShl) && index->input(1)->isConstant()) {
+      scale = scaleOf(index->input(0), counter) * factorOf(index);
+    }
+    return std::abs(scale) <= kMaxScale ? scale : 0;
   }
 
   /// Such an index where the counter has that value, as a long that has not wrapped.
   Node* indexAt(Node* index, const Node* counter, Node* value) {
     if (index == counter) return value;
     if (!loop_.defines(index)) return widen(index);
-    return add(index->op, Type::kLong,
-               {indexAt(index->input(0), counter, value), indexAt(index->input(1), counter, value)});
+    Node* first = indexAt(index->input(0), counter, value);
+    if (index->op == Op::kMul || index->op == Op::kShl)
+      return add(Op::kMul, Type::kLong, {first, graph_.longConstant(factorOf(index))});
+    return add(index->op, Type::kLong, {first, indexAt(index->input(1), counter, value)});
   }
 
   void removeRangeChecks(const CountedLoop& counted) {
     Node* lowest = nullptr;
     Node* highest = nullptr;
     auto replace = [&](const Node* node) {
-      if (node->op != Op::kGuard || !followsCounter(node->input(0), counted.counter) || loop_.defines(node->input(1)))
-        return false;
+      if (node->op != Op::kGuard || loop_.defines(node->input(1))) return false;
+      Node* index = node->input(0);
+      int64_t scale = scaleOf(index, counted.counter);
       bool checksLength = node->cond == Cond::kBelow || node->cond == Cond::kLess;
-      if (!checksLength && !(node->cond == Cond::kGreaterOrEqual && node->input(1)->isConstant(0))) return false;
+      if (scale == 0 || (!checksLength && !(node->cond == Cond::kGreaterOrEqual && node->input(1)->isConstant())))
+        return false;
       if (lowest == nullptr) std::tie(lowest, highest) = checkBounds(counted);
-      Node* end = checksLength ? widen(node->input(1)) : graph_.longConstant(INT32_MAX);
-      addCheck({Cond::kGreaterOrEqual, indexAt(node->input(0), counted.counter, lowest), graph_.longConstant(0)});
-      addCheck({Cond::kLess, indexAt(node->input(0), counted.counter, highest), end});
+      addCheck({Cond::kGreaterOrEqual, indexAt(index, counted.counter, scale > 0 ? lowest : highest),
+                graph_.longConstant(checksLength ? 0 : node->input(1)->immediate)});
+      addCheck({Cond::kLess, indexAt(index, counted.counter, scale > 0 ? highest : lowest),
+                checksLength ? widen(node->input(1)) : graph_.longConstant(int64_t{INT32_MAX} + 1)});
       return true;
     };
     for (Block* block : loop_.blocks) {
@@ -161,6 +216,12 @@ class LoopOptimizer {
     } else if (!cannotWrap(counted)) {
       addCheck({counted.step > 0 ? Cond::kLessOrEqual : Cond::kGreaterOrEqual, plus(last, counted.step),
                 graph_.longConstant(counted.step > 0 ? INT32_MAX : INT32_MIN)});
+    }
+    if (std::abs(int64_t{counted.step}) > 1) {
+      // The last value that it really takes. With no iterations, that is still a step before the first.
+      Node* step = graph_.longConstant(counted.step);
+      Node* trips = add(Op::kDiv, Type::kLong, {plus(add(Op::kSub, Type::kLong, {last, first}), counted.step), step});
+      last = add(Op::kAdd, Type::kLong, {first, add(Op::kMul, Type::kLong, {plus(trips, -1), step})});
     }
     return counted.step > 0 ? std::pair(first, last) : std::pair(last, first);
   }
@@ -184,7 +245,7 @@ class LoopOptimizer {
     IntRange span = counted.start()->range.unite(counted.limit->range);
     if (int64_t{span.high} - span.low <= kMaxTrips) return true;
     auto walksArray = [&](const Node* node) {
-      return node->isElementAccess() && followsCounter(node->input(1), counted.counter);
+      return node->isElementAccess() && scaleOf(node->input(1), counted.counter) != 0;
     };
     if (hasTrapped(TrapReason::kLongLoop) || !anyNode(walksArray)) return false;
     Node* start = widen(counted.start());
