@@ -20,10 +20,9 @@ Seeds = Iterator[bytes]
 
 
 def compile_programs(jdk: Path, folder: Path) -> None:
-    javac = [jdk / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-nowarn", "-g", "-d", folder]
-    subprocess.run([*javac, "--release", "7", "-Xlint:-options", HERE / "programs/Classic.java"], check=True,
-                   capture_output=True)
-    subprocess.run([*javac, "-parameters", HERE / "programs/Modern.java"], check=True)
+    javac = [f"{jdk}/bin/javac", "-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-g", "-d", str(folder)]
+    subprocess.run([*javac, "--release", "7", "-Xlint:-options", f"{HERE}/programs/Classic.java"], check=True)
+    subprocess.run([*javac, "-parameters", f"{HERE}/programs/Modern.java"], check=True)
 
 
 @functools.cache
