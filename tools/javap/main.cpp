@@ -119,9 +119,8 @@ std::string withDots(std::string name) {
 }
 
 /// Prints all that can be read, then throws if that was not everything.
-void list(const Resource& resource, const std::string& argument, const Options& options) {
+void list(const Resource& resource, const std::string& argument, const Options& options, Page& page) {
   const classfile::ClassFile file = classfile::parseClassFile(resource.bytes);
-  Page page;
   Listing listing(file, options, page);
   if (file.stoppedIn > classfile::Section::kHeader) {
     if (!argument.ends_with(".class") && withDots(listing.name(file.thisClass)) != withDots(argument)) {
@@ -160,9 +159,12 @@ int run(const Arguments& arguments) {
 
   std::optional<ClassFinder> finder;
   if (!reportingErrors([&] { finder.emplace(search); })) return kExitError;
+  Page page;  // As in the stock tool, a line that one class leaves open goes on in the next.
   int exitCode = 0;
   for (const std::string& argument : arguments.operands) {
-    if (!reportingErrors([&] { list(finder->find(argument), argument, options); })) exitCode = kExitError;
+    if (reportingErrors([&] { list(finder->find(argument), argument, options, page); })) continue;
+    exitCode = kExitError;
+    page = Page();
   }
   return exitCode;
 }
