@@ -134,6 +134,7 @@ WORDS = {
     "index": choices("""
         $counter ¦ $counter ¦ $counter ¦ $counter + 1 ¦ $counter + ($int_variable & 3) ¦ $counter - ($rare ? 1 : 0)
         $counter + phase ¦ 23 - $counter ¦ $int & 7 ¦ $int & 15 ¦ ($int >>> 1) % 9 ¦ 0 ¦ 1 ¦ 2 ¦ $rare ? $int : 1
+        2 * $counter + drift % 2 ¦ 23 - ($counter << 1)
     """),
     "start": choices("0 ¦ 0 ¦ 1 ¦ ($int & 3) ¦ 3 - phase ¦ 3 - drift"),
     "limit": choices("$ints_variable.length ¦ $bytes_variable.length - 4 + drift ¦ 3 ¦ 9 ¦ 16 + 3 * phase ¦ $bound"),
@@ -143,6 +144,14 @@ WORDS = {
     "integer_operator": choices("+ ¦ - ¦ * ¦ & ¦ | ¦ ^ ¦ << ¦ >> ¦ >>>"),
     "lane": choices("$new ¦ $new ¦ $new + 1 ¦ $new + 3 ¦ $new + drift % 4"),
     "kernel_limit": choices("@a.length - 3 ¦ @b.length - 3 ¦ @a.length - 5 + drift ¦ 9 + $bound"),
+    "scaled": choices("""
+        2 * $new ¦ 3 * $new + drift ¦ ($new << 1) + 1 ¦ @a.length - 1 - 2 * $new ¦ $new * -2 + 23 - drift
+        ($new + drift) * 2 ¦ 2 * $new - drift / 8 ¦ 23 - $new
+    """),
+    "scaled_loop": choices("""
+        for (int $new = $start & 3; $new < 8 + drift; $new += $step) ¦ for (int $new = 0; $new < @a.length / 2; $new++)
+        for (int $new = 7 + drift; $new >= 0; $new -= $step) ¦ for (int $new = 0; $new <= @a.length / 3; $new += $step)
+    """),
     "kernel_loop": choices("""
         for (int $new = $start; $new < $kernel_limit; $new++) ¦ for (int $new = $start; $new < $kernel_limit; $new++)
         for (int $new = $start; $new < $kernel_limit; $new++) ¦ for (int $new = $kernel_limit - 1; $new >= 0; $new--)
@@ -210,8 +219,16 @@ def kernels(element: str) -> list[str]:
         {number} @t = @k; @k = @sum; @sum = @t {operator} @a[$lane]; ¦ @a[$lane] = @b[$lane]; @sum += @a[$lane];
         @a[$lane] = @b[$lane] $relation @k ? @a[$lane] : @b[$lane]; ¦ @sum += @k / @a[$lane]; @b[$lane]++;
     """.replace("^=", "-=" if operator == "$operator" else "^="))
+    field = element[0]
+    on_cells = choices(f"""
+        @c.{field} += @a[$lane]; ¦ @c.{field} += @a[$lane]; @sum += @d.{field}; ¦ @c.{field}++; @d.{field} -= @b[$lane];
+        @sum += @c.{field}; if (@a[$lane] $relation @k) @c.{field} = @b[$lane];
+    """)
+    scaled = choices(f"@sum += @a[$scaled]; ¦ @a[$scaled] = ({element}) (@b[$scaled] {operator} @k);")
+    loops = [*(f"$kernel_loop {{ {body} }}" for body in bodies), *(f"$scaled_loop {{ {body} }}" for body in scaled),
+             *(f"Cell @c = $cell, @d = $cell; $kernel_loop {{ {body} }} note(@c);" for body in on_cells)]
     start = f"{element}[] @a = ${element}s, @b = ${element}s; {number} @k = ${number}, @sum = 0;"
-    return [f"{{ {start} $kernel_loop {{ {body} }} note(@sum); note(Arrays.hashCode(@a)); }}" for body in bodies]
+    return [f"{{ {start} {loop} note(@sum); note(Arrays.hashCode(@a)); }}" for loop in loops]
 
 
 def merges() -> list[str]:
