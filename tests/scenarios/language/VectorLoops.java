@@ -1,5 +1,6 @@
 // Loops that the compiler does several iterations at a time: each kind of operation, every remainder, and overlaps.
 // flags: -Xbatch
+// timeout: 300
 import java.util.Arrays;
 import java.util.Random;
 
@@ -8,21 +9,17 @@ public class VectorLoops {
 
     /** Fresh arrays, the same on every run. */
     static final class Data {
-        /** The others are copies of it, which the interpreter makes far sooner than random numbers. */
-        static final Data FIRST = new Data();
-
-        final byte[] bytes = FIRST != null ? FIRST.bytes.clone() : new byte[SIZE];
-        final boolean[] truths = FIRST != null ? FIRST.truths.clone() : new boolean[SIZE];
-        final short[] shorts = FIRST != null ? FIRST.shorts.clone() : new short[SIZE];
-        final char[] chars = FIRST != null ? FIRST.chars.clone() : new char[SIZE];
-        final int[] ints = FIRST != null ? FIRST.ints.clone() : new int[SIZE];
-        final int[] others = FIRST != null ? FIRST.others.clone() : new int[SIZE];
-        final long[] longs = FIRST != null ? FIRST.longs.clone() : new long[SIZE];
-        final float[] floats = FIRST != null ? FIRST.floats.clone() : new float[SIZE];
-        final double[] doubles = FIRST != null ? FIRST.doubles.clone() : new double[SIZE];
+        final byte[] bytes = new byte[SIZE];
+        final boolean[] truths = new boolean[SIZE];
+        final short[] shorts = new short[SIZE];
+        final char[] chars = new char[SIZE];
+        final int[] ints = new int[SIZE];
+        final int[] others = new int[SIZE];
+        final long[] longs = new long[SIZE];
+        final float[] floats = new float[SIZE];
+        final double[] doubles = new double[SIZE];
 
         Data() {
-            if (FIRST != null) return;
             Random random = new Random(5);
             double[] special = {Double.NaN, -0.0, 0.0, Double.POSITIVE_INFINITY, Double.MIN_VALUE};
             random.nextBytes(bytes);
