@@ -164,8 +164,9 @@ class Generator:
 
     def loop(self, scope: Scope, forms: list[str]) -> str:
         counter = self.fresh_name()
-        loop = self.expand(self.random.choice(forms), scope, 1, counter)
-        loop = re.sub(r"\b(for|do)\b", rf"L{counter}: \1", loop.replace("@", counter), count=1)
+        # Before it is expanded, since an expression may hold a loop of its own.
+        form = re.sub(r"\b(for|do)\b", rf"L{counter}: \1", self.random.choice(forms), count=1)
+        loop = self.expand(form, scope, 1, counter).replace("@", counter)
         text = f"{{ int {counter}Fuel = 0, {counter}Bound = {self.expression('int', scope, 1)} % 20;\n{loop} }}"
         caught = f"try {text} catch (RuntimeException e{counter}) {{ note(e{counter}); }}"
         return caught if self.random.random() < 0.3 else text

@@ -22,6 +22,11 @@ class RandomProgramsTest(unittest.TestCase):
         self.assertRegex(outcome.stdout + outcome.stderr, r"\n70 passed, 0 failed\n\Z")
         self.assertRegex(outcome.stdout, r" [1-9]\d+ records from the cache")
 
+    def test_a_label_is_on_its_own_loop(self):
+        text = plain(generate("Program3013193", 3013193))
+        self.assertIn("break Lv34;", text)
+        self.assertIn("Lv34: do", text)
+
     def test_shrinking_keeps_only_what_fails(self):
         product = mark("int", f"({mark('int', 'a')} * {mark('int', 'bad')})")
         loop = mark(STATEMENT, f"while (c) {{{mark(STATEMENT, f'x = {product};')}{mark(STATEMENT, 'y++;')}}}")
