@@ -53,7 +53,6 @@ inline constexpr FixedFlag kFixedFlags[] = {
     {"-RelaxAccessControlCheck", "always checks access"},
     {"AllocateHeapAt=", "cannot put the heap in a file"},
     {"SelfDestructTimer=0", "has no timer that ends the VM"},
-    {"OnError=", "runs no command after a crash"},
     {"-ShowMessageBoxOnError", "does not wait for a debugger after a crash"},
     {"StartFlightRecording=", "has no flight recorder"},
     {"-HeapDumpBeforeFullGC", "does not dump the heap around collections"},

@@ -22,6 +22,7 @@ class Instruction {
   OperandFormat format() const { return info().format; }
   /// Whether the opcode has any of `traits`, such as `kBranch | kSwitch`.
   bool has(uint8_t traits) const { return hasTrait(opcode(), traits); }
+  bool callsSubroutine() const { return opcode() == Opcode::kJsr || opcode() == Opcode::kJsrW; }
   const uint8_t* address() const { return at_; }
 
   /// In bytes; 0 for an undefined opcode, a misused `wide` or a switch that does not fit the code.

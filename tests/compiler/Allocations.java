@@ -67,8 +67,15 @@ public class Allocations {
         return point;
     }
 
+    // IR after dead-code: no NewArray
+    // IR after dead-code: 1 Guard LessOrEqual 1024
+    static int unusedArray(int length) {
+        return new long[length].length;
+    }
+
     public static void main(String[] args) {
         for (int i = 0; i < Expect.HOT; i++) {
+            Expect.equal(i % 1000, unusedArray(i % 1000));
             Expect.equal((byte) i + 2, nested(i, 2));
             Expect.equal(6, updatedInLoop(5));
             Expect.equal(i + 2, smallArray(i, 1));
@@ -78,6 +85,8 @@ public class Allocations {
             escapes(i);
             Expect.equal(i, escaped.x);
         }
+        Expect.throwing(OutOfMemoryError.class, () -> unusedArray(Integer.MAX_VALUE));
+        Expect.throwing(NegativeArraySizeException.class, () -> unusedArray(-1));
         Expect.equal(true, escapesRarely(-129));
         Expect.equal("-129 127 -128", escaped.x + " " + escaped.small + " " + escaped.next.x);
         Expect.equal(false, Thread.holdsLock(escaped));

@@ -37,7 +37,7 @@ public class Barriers {
     // IR after final: no LoadField .first in loop
     // IR after final: some StoreRaw in loop
     static void fillsBuffer(Barriers holder, ByteBuffer buffer) {
-        for (int i = 0; i < 16; i += 4) buffer.putInt(i, ((int[]) holder.first).length);
+        for (int i = 0; i < 64; i += 4) buffer.putInt(i, ((int[]) holder.first).length);
     }
 
     public static void main(String[] args) {
@@ -46,7 +46,7 @@ public class Barriers {
             Expect.equal(i, ((int[]) ((Barriers) pair.first).first).length);
             Expect.equal("second", pair.second);
             Expect.equal(i + 2, publishes(i).count);
-            ByteBuffer buffer = ByteBuffer.allocate(16);
+            ByteBuffer buffer = ByteBuffer.allocate(64);
             fillsBuffer((Barriers) pair.first, buffer);
             Expect.equal(i, buffer.getInt(12));
         }

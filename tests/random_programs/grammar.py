@@ -156,7 +156,8 @@ WORDS = {
         for (int $new = $start; $new < $kernel_limit; $new++) ¦ for (int $new = $start; $new < $kernel_limit; $new++)
         for (int $new = $start; $new < $kernel_limit; $new++) ¦ for (int $new = $kernel_limit - 1; $new >= 0; $new--)
         for (int $new = $start; $new <= $kernel_limit - 1; $new += $step)
-        for (int $new = $kernel_limit - 1; $new > $start; $new -= $step)
+        for (int $new = $kernel_limit - 1; $new > $start; $new -= $step) ¦ for (int $new = 0; $new < 5; $new += $step)
+        for (int $new = $kernel_limit; --$new >= 0; ) ¦ for (int $new = $start - 1; ++$new < $kernel_limit; )
     """),
     "update": choices("= ¦ = ¦ += ¦ -= ¦ *="),
     **{f"{name}_element": [f"${name}s[$index]"] for name in ELEMENTS},
@@ -202,6 +203,9 @@ LOOPS = choices("""
     for (int $new = $start; $new < $int_variable; $new++) { $fuel $body } ¦ for (int $new : $ints) $body
     for (long @l = $start; @l < $limit; @l++) { int $new = (int) @l; $body }
     { int $new = $start; do $body while (++$new < $limit); } ¦ for (byte $new = 0; $new >= 0; $new += 13) $body
+    { int $new = $extreme; do { $fuel $body } while (($new += $step) $relation $extreme); }
+    for (int $new = $extreme; ($new -= $step) $relation $extreme; ) { $fuel $body }
+    for (int $new = $small % 5; $new > 0; $new -= $step) $body
 """)
 
 
@@ -218,11 +222,13 @@ def kernels(element: str) -> list[str]:
         if (@a[$lane] $relation @k) @sum += @b[$lane]; ¦ @sum += @a[$lane]; if (@b[$lane] == @k) break;
         {number} @t = @k; @k = @sum; @sum = @t {operator} @a[$lane]; ¦ @a[$lane] = @b[$lane]; @sum += @a[$lane];
         @a[$lane] = @b[$lane] $relation @k ? @a[$lane] : @b[$lane]; ¦ @sum += @k / @a[$lane]; @b[$lane]++;
+        @sum += @k;
     """.replace("^=", "-=" if operator == "$operator" else "^="))
     field = element[0]
     on_cells = choices(f"""
         @c.{field} += @a[$lane]; ¦ @c.{field} += @a[$lane]; @sum += @d.{field}; ¦ @c.{field}++; @d.{field} -= @b[$lane];
         @sum += @c.{field}; if (@a[$lane] $relation @k) @c.{field} = @b[$lane];
+        @c.{field} = @a[$lane]; @sum += @d.{field}; @c.{field} = @b[$lane];
     """)
     scaled = choices(f"@sum += @a[$scaled]; ¦ @a[$scaled] = ({element}) (@b[$scaled] {operator} @k);")
     loops = [*(f"$kernel_loop {{ {body} }}" for body in bodies), *(f"$scaled_loop {{ {body} }}" for body in scaled),

@@ -67,6 +67,17 @@ class CompilerTest(unittest.TestCase):
                                 check=True, text=True, capture_output=True, timeout=120).stdout.split("after final:")
         self.assertEqual([count(graph, "Poll", True) > 0 for graph in graphs[1:]], [False, True])
 
+    def test_methods_with_subroutines_are_compiled(self):
+        classes = self.enterContext(tempfile.TemporaryDirectory())
+        scenarios = SOURCES[0].parents[1] / "scenarios"
+        path = f"{classes}:/usr/share/java/asm.jar"
+        subprocess.run([STOCK / "bin/javac", "-d", classes, "-cp", path, "-sourcepath", scenarios / "support",
+                        scenarios / "language/HandWrittenCode.java"], check=True, timeout=120)
+        log = subprocess.check_output([SIPHON / "bin/java", "-Xbatch", "-XX:+PrintCompilation", "-XX:+VerifyIR",
+                                       "-XX:CompileOnly=A.f(I)L", "-cp", path, "HandWrittenCode"], text=True, timeout=120)
+        self.assertGreaterEqual(len(re.findall(r"A\.f\(I\).* nodes", log)), 10, log)
+        self.assertNotIn("declined", log)
+
     def check_program(self, source, classes):
         expected = list(expectations(source))
         self.assertTrue(expected)

@@ -126,6 +126,12 @@ class CrashTest(unittest.TestCase):
         self.crash("store", "-XX:ErrorFile=crash-%p.txt")
         self.assertEqual([path.name for path in self.folder.iterdir()], [f"crash-{self.pid}.txt"])
 
+    def test_commands_run_after_the_report_while_the_process_is_there(self):
+        report = self.crash("store", "-XX:OnError=cp hs_err_pid%p.log copy; test -d /proc/%p && echo 100%% >there")
+        self.assertIn(f'Executing /bin/sh -c "cp hs_err_pid{self.pid}.log copy"', report)
+        self.assertTrue((self.folder / "copy").read_text().endswith("END\n"))
+        self.assertEqual((self.folder / "there").read_text(), "100%\n")
+
     def test_a_folder_that_cannot_be_written(self):
         report = self.crash("store", folder=Path("/proc"))
         file = Path(f"/tmp/hs_err_pid{self.pid}.log")

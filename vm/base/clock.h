@@ -17,4 +17,10 @@ inline int64_t readClockNanos(clockid_t clock) {
 inline int64_t monotonicNanos() { return readClockNanos(CLOCK_MONOTONIC); }
 inline int64_t wallClockMillis() { return readClockNanos(CLOCK_REALTIME) / kNanosPerMilli; }
 
+/// A signal may end it early.
+inline void sleepNanos(int64_t nanos) {
+  const timespec pause{nanos / kNanosPerSecond, nanos % kNanosPerSecond};
+  nanosleep(&pause, nullptr);
+}
+
 }  // namespace siphon

@@ -63,6 +63,7 @@
   X(Bool, PrintWarnings, true, 0, 1, "Print warnings about options")                                                   \
   X(Bool, DisplayVMOutputToStderr, false, 0, 1, "Print flags, thread dumps and failures to start on standard error")   \
   X(Text, ErrorFile, "hs_err_pid%p.log", 0, 0, "The file for a crash report; %p is the pid")                           \
+  X(Text, OnError, "", 0, 0, "Shell commands to run after a crash report; %p is the pid")                              \
   X(Bool, CreateCoredumpOnCrash, true, 0, 1, "End a crash with SIGABRT, in place of status 1")                         \
   X(Bool, LinkKnownCallSites, true, 0, 1, "Link lambdas, concatenation and record methods without the library")        \
   X(Bool, ReduceSignalUsage, false, 0, 1, "Leave HUP, INT, TERM and QUIT alone (-Xrs)")                                \
@@ -84,7 +85,7 @@
   /* Start-up */                                                                                                       \
   X(Bool, UseApplicationCache, true, 0, 1, "Keep compiled code and verified classes from one run to the next")         \
   X(Size, UserCacheSize, 256 << 20, 0, kNoLimit, "Ceiling of all files in $XDG_CACHE_HOME/siphon")                     \
-  X(Int, CachedCodeLifetime, 30, 0, 1 << 30, "Seconds of CPU time after which cached code is compiled afresh")         \
+  X(Int, CachedCodeLifetime, 30, 0, 1 << 30, "The most seconds of CPU time before cached code is compiled afresh")     \
   X(Bool, TrainImage, false, 0, 1, "For the build: add the code of this run to the JDK image")                         \
                                                                                                                        \
   /* Compiler. Cached code is kept apart by the values of all flags from here on. */                                   \
@@ -95,7 +96,7 @@
   X(Int, FreqInlineSize, 325, 0, 1 << 16, "Bytecodes of the largest method that is inlined at a hot call")             \
   X(Int, InlineSmallCode, 3000, 0, 1 << 24, "A method whose compiled code has more bytes is not inlined")              \
   X(Int, InlineNodeBudget, 4000, 1, 1 << 16, "IR nodes after which only small methods are inlined")                    \
-  X(Int, UseAVX, 3, 0, 3, "Below 3, vector loops do without AVX-512")                                                  \
+  X(Int, UseAVX, 3, 0, 3, "Below 3, vector loops do without AVX-512, and ciphers without VAES")                        \
   X(Bool, UseOnStackReplacement, true, 0, 1, "Move a running loop into compiled code")                                 \
   X(Size, ReservedCodeCacheSize, 240 << 20, 2 << 20, 2LL << 30, "Ceiling of generated code; 512 MB at most is used")   \
   X(Bool, PrintCompilation, false, 0, 1, "Print a line for each compilation, trap and invalidation")                   \

@@ -84,7 +84,6 @@ class OpenLayer {
 // Never destroyed: threads run on while the process exits.
 constinit OpenLayer* layers[2] = {};
 constinit Saver* saver = nullptr;
-constinit std::atomic<bool> isClosed = false;
 
 OpenLayer*& layerAt(Layer layer) { return layers[static_cast<size_t>(layer)]; }
 
@@ -171,7 +170,7 @@ void open() {
 
 Layer layerOf(uint64_t subject) {
   for (const Layer layer : {Layer::kApplication, Layer::kJdk}) {
-    if (layerAt(layer) != nullptr && layerAt(layer)->hasSubject(subject) && !isClosed) return layer;
+    if (layerAt(layer) != nullptr && layerAt(layer)->hasSubject(subject)) return layer;
   }
   return Layer::kNone;
 }
@@ -179,12 +178,10 @@ Layer layerOf(uint64_t subject) {
 bool take(Key key, Reuse reuse, FunctionRef<bool(Bytes, Layer)> take) {
   bool isTaken = false;
   for (OpenLayer* layer : layers) {
-    if (layer != nullptr && !isClosed) layer->offer(key, reuse, take, isTaken);
+    if (layer != nullptr) layer->offer(key, reuse, take, isTaken);
   }
   return isTaken;
 }
-
-void close() { isClosed = true; }
 
 bool isRecording() { return saver != nullptr && saver->hasRoom(); }
 

@@ -36,8 +36,6 @@ enum class Reuse : uint8_t { kNever, kAgain };
 
 /// Offers the key's records, the newest first, until `take` returns true.
 bool take(Key key, Reuse reuse, FunctionRef<bool(Bytes content, Layer)> take);
-/// Offers no more records.
-void close();
 
 /// Whether add() keeps anything.
 bool isRecording();

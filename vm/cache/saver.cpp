@@ -106,8 +106,7 @@ bool Saver::isWorthSaving() const {
 
 void Saver::saveNowAndThen() {
   for (;;) {
-    const timespec pause{pauseNanos_ / kNanosPerSecond, 0};
-    nanosleep(&pause, nullptr);
+    sleepNanos(pauseNanos_);
     pauseNanos_ = std::min(2 * pauseNanos_, kLongestPauseNanos);
     const std::lock_guard saving(saving_);
     save();

@@ -1,20 +1,16 @@
 #include "vm/diagnostics/out_of_memory.h"
 
-#include <spawn.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <atomic>
-#include <cerrno>
 #include <cstdlib>
-#include <cstring>
 
-#include "vm/base/text.h"
 #include "vm/diagnostics/console.h"
 #include "vm/diagnostics/heap_dump/heap_dump.h"
 #include "vm/diagnostics/live_flags.h"
 #include "vm/diagnostics/pid_pattern.h"
+#include "vm/diagnostics/user_commands.h"
 #include "vm/runtime/java_thread.h"
 
 namespace siphon {
@@ -40,28 +36,11 @@ void dump(Thread& thread, std::string_view message) {
   printToConsole(thread, dumpHeap(thread, request).report);
 }
 
-/// Not system(), which ignores SIGQUIT meanwhile, so that a command could not attach. Returns a value of errno, or 0.
-int runInShell(Thread& thread, const std::string& command) {
-  const StateScope outside(thread, ThreadState::kInNative);
-  const char* words[] = {"sh", "-c", command.c_str(), nullptr};
-  pid_t child = 0;
-  const int error = posix_spawn(&child, "/bin/sh", nullptr, nullptr, const_cast<char**>(words), environ);
-  while (error == 0 && waitpid(child, nullptr, 0) < 0 && errno == EINTR) continue;
-  return error;
-}
-
 void runCommands(Thread& thread, std::string_view message) {
   printToConsole(thread, fmt::format("#\n# java.lang.OutOfMemoryError: {}\n# -XX:OnOutOfMemoryError=\"{}\"\n", message,
                                      flags.OnOutOfMemoryError));
-  for (std::string_view rest = flags.OnOutOfMemoryError; !rest.empty();) {
-    while (takePrefix(rest, " ")) continue;
-    const std::string command = to_string(expandPid(takeUntil(rest, ';')));
-    if (command.empty()) continue;
-    printToConsole(thread, fmt::format("#   Executing /bin/sh -c \"{}\"...\n", command));
-    if (const int error = runInShell(thread, command)) {
-      printToConsole(thread, fmt::format("#   Cannot run it: {}\n", std::strerror(error)));
-    }
-  }
+  const StateScope outside(thread, ThreadState::kInNative);
+  runUserCommands(flags.OnOutOfMemoryError, [](std::string_view text) { writeToConsole(text); });
 }
 
 }  // namespace

@@ -46,6 +46,7 @@ int64_t Collector::softLifetimeMillis() const {
 }
 
 int64_t Collector::begin(GcCause cause, bool full) {
+  bypass_.stop();
   history::beginCollection(cause, full);
   forEachThread([](Thread& thread) { Heap::retireBuffer(thread); });
   MonitorTable::deflateIdle();
@@ -66,15 +67,15 @@ void Collector::end(bool full) {
   history::endCollection(full);
 }
 
-void Collector::recordPromotions(const YoungOutcome& outcome) {
+void Collector::recordPromotions(const YoungOutcome& outcome, int tenuringThreshold) {
   size_t total = 0;
   for (int age = 0; age < std::ssize(outcome.promoted); age++) {
     const size_t bytes = outcome.promoted[age];
     if (bytes == 0) continue;
     total += bytes;
-    history::countPromoted(age >= flags.MaxTenuringThreshold       ? PromotionRule::kAge
-                           : age >= promotion_.tenuringThreshold() ? PromotionRule::kDynamicAge
-                                                                   : PromotionRule::kOverflow,
+    history::countPromoted(age >= flags.MaxTenuringThreshold ? PromotionRule::kAge
+                           : age >= tenuringThreshold        ? PromotionRule::kDynamicAge
+                                                             : PromotionRule::kOverflow,
                            bytes);
   }
   promotion_.youngCollected(outcome.survivors, sizes_.young().survivor, total);
@@ -85,14 +86,15 @@ void Collector::recordPromotions(const YoungOutcome& outcome) {
 bool Collector::runYoung(GcCause cause) {
   const int64_t startNanos = begin(cause, false);
   const size_t oldUsedBefore = generations.old.used();
-  const YoungOutcome outcome = collectYoung(promotion_.tenuringThreshold(), softLifetimeMillis());
+  const int tenuringThreshold = sizes_.bypass() != 0 ? 0 : promotion_.tenuringThreshold();
+  const YoungOutcome outcome = collectYoung(tenuringThreshold, softLifetimeMillis());
   hasPromotionFailed_ = outcome.promotionFailed;
   isCrowded_ = false;
   if (cause != GcCause::kStress) {
     const size_t retained = generations.old.used() + generations.youngUsed();
     sizes_.youngCollected({startNanos, monotonicNanos()}, retained - oldUsedBefore, retained);
   }
-  recordPromotions(outcome);
+  recordPromotions(outcome, tenuringThreshold);
   end(false);
   return !hasPromotionFailed_;
 }
@@ -105,6 +107,8 @@ void Collector::collectForEden(GcCause cause) {
     runFull(cause, FullReason::kPromotionFailure, false);
   } else if (old.used() > sizes_.old()) {
     runFull(cause, FullReason::kOldFull, false);
+  } else {
+    bypass_.start(sizes_.bypass());
   }
 }
 

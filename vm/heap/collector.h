@@ -1,5 +1,6 @@
 #pragma once
 
+#include "vm/heap/eden_bypass.h"
 #include "vm/heap/generations.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/overhead_limit.h"
@@ -20,6 +21,7 @@ class Collector {
   bool isCrowded() const { return isCrowded_; }
   int64_t lastEndNanos() const { return lastEndNanos_; }
   OverheadLimit& overheadLimit() { return overheadLimit_; }
+  EdenBypass& bypass() { return bypass_; }
 
   /// A young collection if that is safe, and a full one if it is not, or fails, or fills old.
   void collectForEden(GcCause cause);
@@ -34,7 +36,7 @@ class Collector {
   /// Returns whether all that is alive found a place.
   bool runYoung(GcCause cause);
   void runFull(GcCause cause, FullReason reason, bool thorough);
-  void recordPromotions(const YoungOutcome& outcome);
+  void recordPromotions(const YoungOutcome& outcome, int tenuringThreshold);
   void publishTenuring() const;
   int64_t softLifetimeMillis() const;
   /// Returns the time.
@@ -45,6 +47,7 @@ class Collector {
   SizingPolicy sizes_;
   PromotionPolicy promotion_;
   OverheadLimit overheadLimit_{flags};
+  EdenBypass bypass_;
   uint64_t fullCollections_ = 0;
   bool isCrowded_ = false;
   bool hasPromotionFailed_ = false;

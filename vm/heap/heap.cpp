@@ -63,15 +63,25 @@ size_t bufferWordsFor(const Thread& thread) {
   return toWords(bytes);
 }
 
+/// Takes words of eden, or of what stands in for it; 0 if there is no room.
+WordAddress claimForNewObjects(size_t words) {
+  const EdenBypass& bypass = collector->bypass();
+  return bypass.isOn() ? generations.old.claim(words, bypass.end())
+                       : generations.eden.claim(words, generations.eden.end());
+}
+
+Space& spaceOfNew(WordAddress address) {
+  return generations.isYoung(refAt(address)) ? generations.eden : generations.old;
+}
+
 bool refillBuffer(Thread& thread, size_t neededWords) {
-  Space& eden = generations.eden;
   const size_t words = bufferWordsFor(thread);
   if (words < neededWords || toBytes(thread.allocation.end - thread.allocation.top) > kLargestWaste) return false;
-  const WordAddress start = eden.claim(words, eden.end());
+  const WordAddress start = claimForNewObjects(words);
   if (start == 0) return false;
   Heap::retireBuffer(thread);
-  eden.zero(start, words);
-  thread.allocation = {refAt(start).bits, refAt(start + words).bits};
+  spaceOfNew(start).zero(start, words);
+  thread.allocation = {.top = refAt(start).bits, .end = refAt(start + words).bits, .begin = refAt(start).bits};
   countClaimed(thread, words);
   return true;
 }
@@ -84,10 +94,16 @@ bool belongsInEden(size_t words) {
 /// Neither collects nor grows a space; 0 if there is no room.
 WordAddress claim(size_t words) {
   if (belongsInEden(words)) {
-    const WordAddress address = generations.eden.claim(words, generations.eden.end());
+    const WordAddress address = claimForNewObjects(words);
     if (address != 0 || !collector->isCrowded()) return address;
   }
   return generations.old.claim(words, generations.old.end());
+}
+
+/// At a safepoint.
+WordAddress claimOrReturnToEden(size_t words) {
+  const WordAddress address = claim(words);
+  return address == 0 && collector->bypass().stop() ? claim(words) : address;
 }
 
 /// Tries each remedy in turn, the cheapest first.
@@ -95,7 +111,7 @@ WordAddress collectAndClaim(size_t words) {
   const uint64_t fullBefore = collector->fullCollections();
   if (belongsInEden(words)) {
     collector->collectForEden(GcCause::kAllocationFailure);
-    if (const WordAddress address = claim(words)) return address;
+    if (const WordAddress address = claimOrReturnToEden(words)) return address;
   }
   for (const bool thorough : {false, true}) {
     if (thorough || collector->fullCollections() == fullBefore) {
@@ -112,7 +128,7 @@ WordAddress collectAndClaimWithinLimit(size_t words) {
   lastFailureWasOverhead = address != 0 && collector->overheadLimit().isExceeded();
   if (address != 0 && !lastFailureWasOverhead) return address;
   collector->overheadLimit().forgive();
-  if (address != 0) (generations.isYoung(refAt(address)) ? generations.eden : generations.old).setTop(address);
+  if (address != 0) spaceOfNew(address).setTop(address);
   return 0;
 }
 
@@ -123,7 +139,7 @@ WordAddress claimOrCollect(Thread& thread, size_t words) {
   if (thread.criticalDepth > 0) return generations.old.claim(words, generations.old.limit());
   stopAndCollect(thread, "GenCollectForAllocation", [&] {
     // Another thread may have collected while this one waited for its turn.
-    address = claim(words);
+    address = claimOrReturnToEden(words);
     if (address == 0) address = collectAndClaimWithinLimit(words);
   });
   return address;
@@ -153,10 +169,8 @@ Object* Heap::allocateSlowly(Thread& thread, size_t bytes) {
   const WordAddress address = claimOrCollect(thread, words);
   if (address == 0) return nullptr;
   countClaimed(thread, words);
-  if (generations.isYoung(refAt(address))) {
-    generations.eden.zero(address, words);
-  } else {
-    generations.old.zero(address, words);
+  spaceOfNew(address).zero(address, words);
+  if (!generations.isYoung(refAt(address))) {
     generations.objectStarts.addObject(address, address + words);
     history::countPromoted(PromotionRule::kPretenured, bytes);
   }
@@ -166,6 +180,8 @@ Object* Heap::allocateSlowly(Thread& thread, size_t bytes) {
 bool Heap::failedForOverhead() { return std::exchange(lastFailureWasOverhead, false); }
 
 void Heap::retireBuffer(Thread& thread) {
+  if (thread.allocation.begin != 0 && !generations.isYoung({thread.allocation.begin}))
+    EdenBypass::adopt(thread.allocation);
   // What is left of it stays as a hole of zeros.
   countClaimed(thread, -int64_t{thread.allocation.end - thread.allocation.top});
   thread.allocation = {};

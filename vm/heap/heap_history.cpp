@@ -38,15 +38,23 @@ SpaceUsage usageOf(const Space& space) {
   return {used, std::max(space.capacity(), used), space.initialCapacity(), space.maxCapacity()};
 }
 
-/// With the mutex held.
-const HeapSnapshot& update() {
+// With the mutex held.
+
+/// Returns false during a collection, when nothing is updated.
+bool updateSpaces() {
   HeapSnapshot& now = past.current;
-  if (now.currentCause != GcCause::kNone) return now;
+  if (now.currentCause != GcCause::kNone) return false;
   now.eden = usageOf(generations.eden);
   now.survivors[0] = usageOf(generations.survivors[0]);
   now.survivors[1] = usageOf(generations.survivors[1]);
   now.fromIndex = generations.fromIndex;
   now.old = usageOf(generations.old);
+  return true;
+}
+
+const HeapSnapshot& update() {
+  HeapSnapshot& now = past.current;
+  if (!updateSpaces()) return now;
   const MetaspaceUsage metadata = metaspaceUsage();
   now.metaspace = {metadata.used, metadata.committed, 0, metadata.reserved};
   now.classSpace = {metadata.classUsed, metadata.classCommitted, 0, flags.CompressedClassSpaceSize};
@@ -141,6 +149,12 @@ const SpaceUsage& HeapSnapshot::pool(MemoryPool which) const {
 HeapSnapshot takeHeapSnapshot() {
   std::lock_guard lock(past.mutex);
   return update();
+}
+
+SpaceUsage heapUsage() {
+  std::lock_guard lock(past.mutex);
+  updateSpaces();
+  return {.used = past.current.used(), .capacity = past.current.capacity(), .maxCapacity = past.current.maxCapacity()};
 }
 
 CollectionRecord lastCollection(bool full) {

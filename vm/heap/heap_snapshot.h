@@ -90,6 +90,9 @@ struct HeapSnapshot {
 /// For any thread, attached or not. Stops no thread and waits for no collection: during one it shows the state before.
 HeapSnapshot takeHeapSnapshot();
 
+/// The used(), capacity() and maxCapacity() of such a snapshot, for a fraction of its cost.
+SpaceUsage heapUsage();
+
 struct CollectionRecord {
   HeapSnapshot before;
   HeapSnapshot after;

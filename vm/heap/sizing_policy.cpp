@@ -20,6 +20,10 @@ constexpr size_t kStartingOld = 20 * kMB;
 /// An eden of 32 MB. Young passes it, and the live data, only at kPressingShare.
 constexpr size_t kComfortableYoung = 40 * kMB;
 
+/// Whatever is allocated in old while eden is bypassed stays until a full collection, so a stretch is at most this, and
+/// a quarter of the heap's use.
+constexpr size_t kLongestBypass = 128 * kMB;
+
 // Shares of the time that collections take.
 constexpr double kIdleShare = 0.01;
 constexpr double kNoticeableShare = 0.04;
@@ -143,10 +147,15 @@ void SizingPolicy::youngCollected(Pause pause, size_t survived, size_t retained)
   const double survival = static_cast<double>(survived) / static_cast<double>(young().eden);
   outlivesEden_ = survival > kNearlyAll && (outlivesEden_ || young_ >= kComfortableYoung);
 
+  // Whoever has fixed the size of young, or asked that nothing be promoted by age, gets the classic rules.
+  const bool mayBypass = settings_.NewSize < settings_.MaxNewSize && settings_.MaxTenuringThreshold < 16;
+  bypass_ =
+      outlivesEden_ && mayBypass ? std::min({std::max(2 * bypass_, young().eden), retained / 4, kLongestBypass}) : 0;
+
   size_t wanted = young_;
   if (outlivesEden_) {
     // A large eden has not helped, and a small one is copied from the cache.
-    wanted = young_ / 2;
+    wanted = bypass_ != 0 ? settings_.NewSize : young_ / 2;
   } else if (share > kNoticeableShare) {
     const size_t bound = std::max(kComfortableYoung, retained) * (share > kPressingShare ? 2 : 1);
     wanted = std::clamp(survival > kNearlyAll ? kComfortableYoung : bound, young_, 2 * young_);
@@ -173,7 +182,7 @@ void SizingPolicy::fullCollected(Pause pause, size_t oldUsed) {
   if (shareOfTime(pause, lastFullNanos_) > kPressingShare) leastFree = (leastFree + settings_.MaxHeapFreeRatio) / 2;
   lastFullNanos_ = pause.endNanos;
   // Lifetimes may have changed since a large eden was tried.
-  outlivesEden_ = false;
+  if (outlivesEden_) young_ = std::clamp<size_t>(kComfortableYoung, young_, settings_.MaxNewSize);
   old_ = std::clamp(old_, oldLeavingFree(oldUsed, leastFree), oldLeavingFree(oldUsed, settings_.MaxHeapFreeRatio));
 }
 

@@ -42,6 +42,9 @@ class SizingPolicy {
   size_t largestOld() const { return settings_.MaxHeapSize - youngCeiling_; }
   /// The most that largestOld() can become by borrowing.
   size_t oldWithLargestLoan() const;
+  /// How much to allocate in old before eden is used again; see EdenBypass. Unless 0, the next young collection is to
+  /// promote all that survives.
+  size_t bypass() const { return bypass_; }
   void minimizeYoung() { young_ = settings_.NewSize; }
 
   /// `survived` is what it copied, and `retained` what the whole heap holds afterwards.
@@ -74,6 +77,7 @@ class SizingPolicy {
   double recentNanos_;
   /// Nearly all has survived each collection since eden was large.
   bool outlivesEden_ = false;
+  size_t bypass_ = 0;
   int64_t lastYoungNanos_;
   int64_t lastFullNanos_;
 };

@@ -57,8 +57,8 @@ bool setFirstEntry(Method& method, const void* entry) {
 
 void prepareBytecodes(Thread& thread, Method& method) {
   // It gets no profile, so its bytecodes are never inlined either.
-  if (const ElementaryFunction function = elementaryFunctionOf(method)) {
-    method.jniFunction = reinterpret_cast<void*>(function);
+  if (void* function = elementaryFunctionOf(method)) {
+    method.jniFunction = function;
     setFirstEntry(method, entries.elementaryFunction);
     return;
   }

@@ -30,7 +30,7 @@ inline JNIEnv* currentJniEnv() { return jniEnvOf(*Thread::current()); }
 /// throw.
 class RunningScope {
  public:
-  explicit RunningScope(JNIEnv* env) : thread(Thread::fromJniEnv(env)) { thread.resumeRunning(); }
+  explicit RunningScope(JNIEnv* env) : thread(Thread::fromJniEnv(env)) { thread.resumeFromNative(); }
   RunningScope(const RunningScope&) = delete;
   ~RunningScope() { thread.leaveRunning(ThreadState::kInNative); }
 

@@ -23,6 +23,8 @@ struct Libm {
   double (*pow)(double, double) = find<double(double, double)>("pow");
   double (*exp)(double) = find<double(double)>("exp");
   double (*log)(double) = find<double(double)>("log");
+  double (*fma)(double, double, double) = find<double(double, double, double)>("fma");
+  float (*fmaf)(float, float, float) = find<float(float, float, float)>("fmaf");
 };
 
 const Libm& libm() {
@@ -41,16 +43,23 @@ double exponential(double value, double /*unused*/) { return libm().exp(value); 
 
 double logarithm(double value, double /*unused*/) { return libm().log(value); }
 
+float multiplyAddFloats(float first, float addend, float /*unused*/, float second) {
+  return libm().fmaf(first, second, addend);
+}
+
 }  // namespace
 
 ElementaryFunction elementaryFunctionNamed(std::string_view name) {
   return name == "pow" ? power : name == "exp" ? exponential : name == "log" ? logarithm : nullptr;
 }
 
-ElementaryFunction elementaryFunctionOf(const Method& method) {
-  if (method.returnType != BasicType::kDouble || method.holder->name != "java/lang/Math") return nullptr;
+void* elementaryFunctionOf(const Method& method) {
+  const bool isDouble = method.returnType == BasicType::kDouble;
+  if ((!isDouble && method.returnType != BasicType::kFloat) || method.holder->name != "java/lang/Math") return nullptr;
+  if (method.name() == "fma")
+    return isDouble ? reinterpret_cast<void*>(libm().fma) : reinterpret_cast<void*>(multiplyAddFloats);
   const ElementaryFunction function = elementaryFunctionNamed(method.name());
-  return function != nullptr && loadElementaryFunctions() ? function : nullptr;
+  return function != nullptr && loadElementaryFunctions() ? reinterpret_cast<void*>(function) : nullptr;
 }
 
 bool loadElementaryFunctions() { return libm().pow != nullptr; }

@@ -85,8 +85,7 @@ class OriginAnalysis {
       instruction.forEachBranchTarget([&](int bci) { flowInto(bci, after); });
       if (instruction.has(classfile::kNoFallThrough)) continue;
       // A subroutine returns without its return address.
-      const bool callsSubroutine = instruction.opcode() == Opcode::kJsr || instruction.opcode() == Opcode::kJsrW;
-      flowInto(instruction.nextBci(), callsSubroutine ? *before_[instruction.bci()] : after);
+      flowInto(instruction.nextBci(), instruction.callsSubroutine() ? *before_[instruction.bci()] : after);
     }
     return reachedMore_;
   }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <atomic>
-#include <csetjmp>
 #include <cstdint>
 
 namespace siphon {
@@ -22,7 +21,8 @@ inline constexpr char kAccessFaultMessage[] = "a fault occurred in an unsafe mem
 
 /// Where the handler of faults goes on, if the fault is one of those expected.
 struct FaultRecovery {
-  sigjmp_buf resume;
+  /// For __builtin_setjmp(), which costs a short copy far less than the C library's.
+  void* resume[5];
   bool anySignal;
 };
 
@@ -34,7 +34,7 @@ bool runCatchingFaults(const Action& action, bool anySignal = true) {
   FaultRecovery point;
   point.anySignal = anySignal;
   // The handlers do not block their signal, so there is no mask to save.
-  if (sigsetjmp(point.resume, 0) != 0) {
+  if (__builtin_setjmp(point.resume) != 0) {
     faultRecovery = nullptr;
     return false;
   }

@@ -16,6 +16,7 @@
 #include "formats/classfile/bytecode.h"
 #include "vm/base/assert.h"
 #include "vm/object/class.h"
+#include "vm/object/return_addresses.h"
 
 namespace siphon {
 
@@ -151,7 +152,8 @@ class SlotTypeAnalysis {
     bool isQueued;
   };
 
-  SlotTypeAnalysis(const Method& method, int wantedBci) : method_(method), startsBlock_(method.codeLength + 1) {
+  SlotTypeAnalysis(const Method& method, int wantedBci)
+      : method_(method), returnAddresses_(method), startsBlock_(method.codeLength + 1) {
     startsBlock_[wantedBci] = true;
     for (Instruction instruction : classfile::Instructions(method.code())) {
       instruction.forEachBranchTarget([&](int target) { startsBlock_[target] = true; });
@@ -186,7 +188,7 @@ class SlotTypeAnalysis {
       }
       apply(state, instruction, method_.holder->constants);
       instruction.forEachBranchTarget([&](int target) { flowTo(target, state); });
-      if (instruction.has(classfile::kNoFallThrough) || opcode == Opcode::kJsr || opcode == Opcode::kJsrW) return;
+      if (instruction.has(classfile::kNoFallThrough) || instruction.callsSubroutine()) return;
     }
   }
 
@@ -199,12 +201,37 @@ class SlotTypeAnalysis {
     }
   }
 
-  void flowTo(int bci, const State& state) {
+  /// Keeps those that are needed here, or where another that is kept leads.
+  void forgetStaleAddresses(int bci, State& state) const {
+    if (std::ranges::none_of(state, [](SlotType type) { return type >= kReturnAddress; })) return;
+    const State before = state;
+    std::vector<int> places{bci};
+    for (size_t slot = 0; slot < state.size(); slot++) {
+      if (state[slot] < kReturnAddress) continue;
+      if (slot < method_.maxLocals) {
+        state[slot] = kOther;
+      } else {
+        places.push_back(static_cast<int>(state[slot] - kReturnAddress));
+      }
+    }
+    while (!places.empty()) {
+      const int place = places.back();
+      places.pop_back();
+      for (int local = 0; local < method_.maxLocals; local++) {
+        if (state[local] == before[local] || !returnAddresses_.isNeeded(place, local)) continue;
+        state[local] = before[local];
+        places.push_back(static_cast<int>(state[local] - kReturnAddress));
+      }
+    }
+  }
+
+  void flowTo(int bci, State state) {
+    forgetStaleAddresses(bci, state);
     auto [first, last] = blocksByBci_.equal_range(bci);
     auto found =
         std::find_if(first, last, [&](auto& entry) { return haveSameReturnAddresses(entry.second->state, state); });
     if (found == last) {
-      Block* block = &blocks_.emplace_back(Block{bci, state, true});
+      Block* block = &blocks_.emplace_back(Block{bci, std::move(state), true});
       blocksByBci_.emplace(bci, block);
       return queue_.push_back(block);
     }
@@ -217,6 +244,7 @@ class SlotTypeAnalysis {
   }
 
   const Method& method_;
+  const ReturnAddresses returnAddresses_;
   std::vector<ExceptionHandler> handlers_;
   std::vector<bool> startsBlock_;
   std::deque<Block> blocks_;

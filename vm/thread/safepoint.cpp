@@ -1,5 +1,9 @@
 #include "vm/thread/safepoint.h"
 
+#include <linux/membarrier.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <mutex>
 #include <vector>
@@ -11,7 +15,8 @@
 
 // The requester makes `epoch` odd, poisons every stack limit, and then reads the states. A thread that starts to run
 // stores its state, and then reads its limit; one that restores its limit then reads `epoch`. All of these are
-// sequentially consistent, so either the requester sees a running thread and waits for it, or the thread stops.
+// sequentially consistent, so either the requester sees a running thread and waits for it, or the thread stops. A
+// thread that comes back from native code has no fence of its own; the requester fences it between those two steps.
 //
 // Only running threads leave the list and none joins it during a safepoint, so it is stable once all have stopped.
 namespace siphon {
@@ -67,10 +72,18 @@ void stopOthers(const Thread& self) {
       if (thread != &self) thread->stackLimit = Thread::kPoisonedLimit;
     }
   });
+  bool hasFenced = false;
+  auto isRunning = [&](const Thread* thread) {
+    ThreadState state = thread->state;
+    if (state == ThreadState::kInNative && !std::exchange(hasFenced, true)) {
+      Thread::fenceRemotely();
+      state = thread->state;
+    }
+    return thread != &self && state == ThreadState::kRunning;
+  };
   auto allStopped = [&] {
     std::lock_guard lock(safepoints.listMutex);
-    return std::none_of(safepoints.threads.begin(), safepoints.threads.end(),
-                        [&](Thread* thread) { return thread != &self && thread->state == ThreadState::kRunning; });
+    return std::ranges::none_of(safepoints.threads, isRunning);
   };
   while (!allStopped()) {
     if (!spinUntil([] { return safepoints.threadStopped.take(); })) {
@@ -117,6 +130,13 @@ SafepointScope::~SafepointScope() {
 uint32_t safepointEpoch() { return safepoints.epoch; }
 
 bool holdsSafepoint(const Thread& thread) { return safepoints.holder == &thread; }
+
+// Registering takes milliseconds once a process has a second thread. The launcher has none yet when it loads the VM.
+const bool Thread::isFencedRemotely_ = syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
+
+void Thread::fenceRemotely() {
+  if (isFencedRemotely_) SIPHON_CHECK(syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0);
+}
 
 void Thread::reportStopped() { safepoints.threadStopped.give(); }
 

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdint>
 
+#include "vm/base/assert.h"
 #include "vm/code/calling_convention.h"
 #include "vm/object/handle.h"
 #include "vm/thread/futex.h"
@@ -34,11 +35,12 @@ struct FrameAnchor {
   SavedRegisters* registers = nullptr;
 };
 
-/// A thread's private part of eden, already zeroed. Both bounds are in the form of a Ref, so an allocation of n words
-/// is `ref = top; top += n`, if that does not pass `end`.
+/// A thread's private part of the heap, already zeroed. The bounds are in the form of a Ref, so an allocation of n
+/// words is `ref = top; top += n`, if that does not pass `end`.
 struct AllocationBuffer {
   uint32_t top = 0;
   uint32_t end = 0;
+  uint32_t begin = 0;
 };
 
 /// The objects that a thread has locked, innermost last. A recursive lock repeats the top entry.
@@ -126,6 +128,19 @@ class Thread {
     if (stackLimit.load(std::memory_order_seq_cst) == kPoisonedLimit) [[unlikely]]
       stopAtSafepoint();
   }
+  /// As resumeRunning(), for a thread in native code. The fence would be half the cost of a JNI call, so whoever asks
+  /// for a safepoint has the kernel run it instead.
+  void resumeFromNative() {
+    SIPHON_ASSERT(state == ThreadState::kInNative);
+    if (!isFencedRemotely_) [[unlikely]]
+      return resumeRunning();
+    state.store(ThreadState::kRunning, std::memory_order_relaxed);
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    if (stackLimit.load(std::memory_order_acquire) == kPoisonedLimit) [[unlikely]]
+      stopAtSafepoint();
+  }
+  /// Has every other thread pass a fence, unless they all have their own.
+  static void fenceRemotely();
   /// Writes java.lang.Thread.threadStatus, if there is a Java object. For any running thread.
   void setStatus(ThreadStatus status) const;
   /// Whether the Java object's interrupt is set; takeInterrupt() also clears it. The thread is running.
@@ -190,6 +205,7 @@ class Thread {
   static void reportStopped();
 
   static inline thread_local Thread* current_ = nullptr;
+  static const bool isFencedRemotely_;
 
   uintptr_t realStackLimit_ = 0;
 };

@@ -76,6 +76,20 @@ public class HandWrittenCode {
                 "try from to caught; " + FRESH + "; astore 1; from:; jsr sub; aconst_null; areturn; "
                 + "sub:; astore 2; iload 0; ifeq back; " + THROW + "; back:; ret 2; to:; "
                 + "caught:; pop; " + COLLECT + "; aload 1; areturn");
+        values("a subroutine in a loop, left by a jump",
+                "iconst_0; istore 1; iconst_0; istore 3; next:; iinc 1 1; iload 1; ldc 9; if_icmpgt done; "
+                + "jsr sub; iinc 3 100; jsr sub; goto next; done:; iload 3; " + BOX + "; areturn; "
+                + "sub:; astore 2; iinc 3 1; iload 1; iload 0; iand; ifne next; ret 2");
+        values("a return from two subroutines at once",
+                "jsr outer; iload 0; " + BOX + "; areturn; outer:; astore 1; jsr inner; aconst_null; areturn; "
+                + "inner:; astore 2; iinc 0 10; ret 1");
+        StringBuilder sequence = new StringBuilder();
+        for (int i = 1; i <= 40; i++) {
+            sequence.append(("jsr sub#; goto after#; sub#:; astore #; iload 0; ifeq after#; iinc 0 1; ret #; after#:; ")
+                    .replace("#", "" + i));
+        }
+        values("many subroutines that may leave their addresses behind",
+                sequence + COLLECT + "; iload 0; " + BOX + "; areturn");
     }
 
     static void wideInstructions() throws Exception {

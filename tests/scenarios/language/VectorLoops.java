@@ -1,6 +1,5 @@
 // Loops that the compiler does several iterations at a time: each kind of operation, every remainder, and overlaps.
 // flags: -Xbatch
-// timeout: 300
 import java.util.Arrays;
 import java.util.Random;
 

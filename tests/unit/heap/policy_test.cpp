@@ -87,6 +87,26 @@ TEST(Sizing, EdenIsSmallWhileNearlyAllOfItSurvives) {
   EXPECT_EQ(policy.young().eden, 32 * kMB);
 }
 
+TEST(Sizing, EdenIsBypassedForStretchesThatTheHeapBounds) {
+  const Flags settings = settled({});
+  SizingPolicy policy(settings, 0);
+  int64_t now = 0;
+  collectYoung(policy, now, 0.5, 200 * kMB, 30 * kMB);
+  EXPECT_EQ(policy.bypass(), 50 * kMB);
+  collectYoung(policy, now, 0.5, 2 * kGB, 8 * kMB);
+  EXPECT_EQ(policy.bypass(), 128 * kMB);
+  policy.youngCollected({now, now}, 6 * kMB, 2 * kGB);
+  EXPECT_EQ(policy.bypass(), 0);
+}
+
+TEST(Sizing, EdenIsNotBypassedIfNothingIsToBePromotedByAge) {
+  const Flags settings = settled({.MaxTenuringThreshold = 16});
+  SizingPolicy policy(settings, 0);
+  int64_t now = 0;
+  collectYoung(policy, now, 0.5, kGB, 30 * kMB);
+  EXPECT_EQ(policy.bypass(), 0);
+}
+
 TEST(Sizing, OldKeepsItsFreeRatiosBetweenFloorAndCeiling) {
   const Flags settings = settled(heapOf(60 * kMB, 600 * kMB));
   SizingPolicy policy(settings, 0);

@@ -19,6 +19,7 @@
 #include "vm/base/statistics.h"
 #include "vm/code/code_registry.h"
 #include "vm/diagnostics/pid_pattern.h"
+#include "vm/diagnostics/user_commands.h"
 #include "vm/object/class.h"
 #include "vm/object/java_string.h"
 #include "vm/runtime/java_thread.h"
@@ -275,6 +276,8 @@ void reportAndAbort(const Fault& fault) {
   outputs[0] = STDERR_FILENO;
   if (isSaved) runPart([&] { say("\nThis report is also in {}\n", path.data()); });
 
+  // A command may be a debugger, and take any time.
+  runCatchingFaults([] { runUserCommands(flags.OnError, [](std::string_view text) { emit(text); }); });
   runPart([] { runVmExitActions(); });
   if (!flags.CreateCoredumpOnCrash) _exit(1);
   std::signal(SIGABRT, SIG_DFL);

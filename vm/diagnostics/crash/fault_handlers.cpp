@@ -4,8 +4,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <csetjmp>
-
 #include "vm/code/compiled_method.h"
 #include "vm/code/stubs.h"
 #include "vm/codegen/instruction_length.h"
@@ -65,7 +63,7 @@ bool trapOnNull(const Fault& fault) {
 
 void onFault(int signal, siginfo_t* info, void* context) {
   FaultRecovery* recovery = faultRecovery;
-  if (recovery != nullptr && (recovery->anySignal || signal == SIGBUS)) siglongjmp(recovery->resume, 1);
+  if (recovery != nullptr && (recovery->anySignal || signal == SIGBUS)) __builtin_longjmp(recovery->resume, 1);
   const Fault fault{signal, *info, static_cast<ucontext_t*>(context)->uc_mcontext.gregs};
   if (trapOnNull(fault) || skipMappedAccess(fault)) return;
   const Thread* thread = Thread::current();

@@ -244,6 +244,8 @@ class StubGenerator : public RoutineAssembler {
     beginRoutine("elementaryFunction", &entries.elementaryFunction);
     movq(xmm0, reg64(kArgumentRegisters[0]));
     movq(xmm1, reg64(kArgumentRegisters[2]));
+    movq(xmm2, reg64(kArgumentRegisters[4]));
+    movq(xmm3, reg64(kArgumentRegisters[1]));
     push(rax);  // Aligns the stack.
     call(SIPHON_MEMBER(rax, Method, jniFunction));
     pop(r10);

@@ -15,23 +15,23 @@ using classfile::kSwitch;
 constexpr size_t kMaxLivenessBits = 1 << 25;
 
 bool readsLocal(const Instruction& instruction) {
-  return instruction.has(kLoadsLocal) || instruction.opcode() == Opcode::kIinc;
+  return instruction.has(kLoadsLocal) || instruction.opcode() == Opcode::kIinc || instruction.opcode() == Opcode::kRet;
+}
+
+BytecodeBlock* findAt(const Vector<BytecodeBlock*>& blocks, int bci) {
+  auto found = std::ranges::find(blocks, bci, &BytecodeBlock::start);
+  return found != blocks.end() ? *found : nullptr;
 }
 
 }  // namespace
 
-BytecodeBlock* BytecodeBlock::next(int bci) const {
-  for (const auto* list : {&successors, &handlers}) {
-    for (BytecodeBlock* block : *list) {
-      if (block->start == bci) return block;
-    }
-  }
-  return nullptr;
-}
+BytecodeBlock* BytecodeBlock::next(int bci) const { return findAt(successors, bci); }
+
+BytecodeBlock* BytecodeBlock::handlerAt(int bci) const { return findAt(handlers, bci); }
 
 BytecodeGraph::BytecodeGraph(Method& method, int osrBci) : method_(method), maxLocals_(method.maxLocals) {
-  if (method.codeLength * maxLocals_ > kMaxLivenessBits) obstacle_ = "too many locals";
-  if (obstacle_ == nullptr) findBlocks();
+  findBlocks();
+  if (contextCount_ * method.codeLength * maxLocals_ > kMaxLivenessBits) obstacle_ = "too many locals";
   if (obstacle_ == nullptr) findLoops();
   if (obstacle_ != nullptr) return;
   findLiveLocals();
@@ -45,8 +45,9 @@ void BytecodeGraph::findBlocks() {
     if (blockAt[bci] == nullptr) blockAt[bci] = make<BytecodeBlock>(bci);
   };
   startBlock(0);
+  bool hasSubroutines = false;
   for (Instruction instruction : classfile::Instructions(method_.code())) {
-    if (instruction.opcode() == Opcode::kJsr || instruction.opcode() == Opcode::kJsrW) obstacle_ = "subroutine";
+    hasSubroutines |= instruction.callsSubroutine();
     instruction.forEachBranchTarget(startBlock);
     if (instruction.has(kBranch | kNoFallThrough)) startBlock(instruction.nextBci());
   }
@@ -69,11 +70,13 @@ void BytecodeGraph::findBlocks() {
       }
     }
   }
-  order(blockAt[0]);
+  BytecodeBlock* entry = hasSubroutines ? copySubroutines(blockAt) : blockAt[0];
+  if (entry != nullptr) return order(entry);
+  obstacle_ = "too many calls of subroutines";
 }
 
 void BytecodeGraph::findLiveLocals() {
-  live_ = BitSet(method_.codeLength * maxLocals_);
+  live_ = BitSet(contextCount_ * method_.codeLength * maxLocals_);
   Vector<BitSet> liveIn(blocks_.size(), BitSet(maxLocals_));
   BitSet live(maxLocals_);
   BitSet liveInHandlers(maxLocals_);
@@ -102,7 +105,8 @@ void BytecodeGraph::findLiveLocals() {
   for (bool changed = true; changed; changed &= hasCycles) {
     changed = false;
     for (auto block = blocks_.rbegin(); block != blocks_.rend(); ++block) {
-      scan(**block, [&](int bci) { live.forEach([&](size_t local) { live_.add(bci * maxLocals_ + local); }); });
+      scan(**block,
+           [&](int bci) { live.forEach([&](size_t local) { live_.add(firstLiveBit(**block, bci) + local); }); });
       changed |= liveIn[(*block)->order].addAll(live);
     }
   }
@@ -124,7 +128,7 @@ void BytecodeGraph::estimateTripCounts() {
     if (last.has(kSwitch)) {
       flow(last.switchDefault(), switchCaseCount(profile, last, -1));
       for (int i = 0; i < last.switchCount(); i++) flow(last.switchTarget(i), switchCaseCount(profile, last, i));
-    } else if (last.has(kBranch) && !last.has(kNoFallThrough)) {
+    } else if (last.has(kBranch) && !last.has(kNoFallThrough) && !last.callsSubroutine()) {
       flow(last.branchTarget(), profile.site<BranchSite>(last.bci()).taken);
       flow(last.nextBci(), profile.site<BranchSite>(last.bci()).notTaken);
     } else if (!block->successors.empty()) {
@@ -145,7 +149,7 @@ BasicType BytecodeGraph::typeAtEntry(int local) const {
   while (!work.empty()) {
     BytecodeBlock* block = work.back();
     work.pop_back();
-    if (seen.has(block->order) || !isLive(block->start, local)) continue;
+    if (seen.has(block->order) || !isLive(*block, block->start, local)) continue;
     seen.add(block->order);
     work.insert(work.end(), block->handlers.begin(), block->handlers.end());
     bool overwritten = false;

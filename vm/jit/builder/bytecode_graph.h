@@ -15,6 +15,8 @@ struct BytecodeBlock {
   Vector<BytecodeBlock*> successors = {};
   Vector<BytecodeBlock*> handlers = {};
 
+  /// Tells the copies of a subroutine apart, one for each chain of `jsr`s that leads to it. 0 outside any.
+  int context = 0;
   /// Its place in BytecodeGraph::blocks, or -1 if it cannot be reached.
   int order = -1;
   bool isLoopHeader = false;
@@ -23,8 +25,9 @@ struct BytecodeBlock {
   BitSet assignedInLoop = {};
   float tripCount = 1;
 
-  /// The successor or handler that starts there.
+  // The successor, and the handler, that starts there; or null.
   BytecodeBlock* next(int bci) const;
+  BytecodeBlock* handlerAt(int bci) const;
 };
 
 /// The control flow of one method's bytecodes, and which locals are live where.
@@ -38,8 +41,10 @@ class BytecodeGraph {
   const char* obstacle() const { return obstacle_; }
   /// In reverse post-order, the entry first.
   const Vector<BytecodeBlock*>& blocks() const { return blocks_; }
-  /// Before the instruction at `bci`.
-  bool isLive(int bci, int local) const { return live_.has(static_cast<size_t>(bci) * maxLocals_ + local); }
+  /// Before the instruction at `bci`, which is in the block or follows it.
+  bool isLive(const BytecodeBlock& block, int bci, int local) const {
+    return live_.has(firstLiveBit(block, bci) + local);
+  }
   /// Of a local that is live at the start of the entry block.
   BasicType typeAtEntry(int local) const;
 
@@ -49,6 +54,14 @@ class BytecodeGraph {
   void findBlocks();
   void findLiveLocals();
   void estimateTripCounts();
+
+  size_t firstLiveBit(const BytecodeBlock& block, int bci) const {
+    return (static_cast<size_t>(block.context) * method_.codeLength + bci) * maxLocals_;
+  }
+
+  // bytecode_subroutines.cpp
+  /// Returns the entry of a new graph, or null if that would be too large.
+  BytecodeBlock* copySubroutines(const Vector<BytecodeBlock*>& blockAt);
 
   // bytecode_loops.cpp
   void order(BytecodeBlock* entry);
@@ -65,6 +78,7 @@ class BytecodeGraph {
 
   Method& method_;
   size_t maxLocals_;
+  size_t contextCount_ = 1;
   const char* obstacle_ = nullptr;
   Vector<BytecodeBlock*> blocks_;
   BitSet live_;

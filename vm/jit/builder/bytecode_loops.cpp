@@ -13,7 +13,8 @@ constexpr size_t kMaxBlocks = 20'000;
 constexpr int kMaxLoopsToSplit = 32;
 
 BytecodeBlock* duplicate(const BytecodeBlock& block) {
-  auto* copy = make<BytecodeBlock>(block.start, block.end, block.lastBci, block.successors, block.handlers);
+  auto* copy =
+      make<BytecodeBlock>(block.start, block.end, block.lastBci, block.successors, block.handlers, block.context);
   copy->tripCount = block.tripCount;
   return copy;
 }
@@ -134,8 +135,8 @@ void BytecodeGraph::copySideEntries(const BytecodeBlock& header) {
 }
 
 void BytecodeGraph::enterAt(int osrBci) {
-  auto start =
-      std::find_if(blocks_.begin(), blocks_.end(), [=](BytecodeBlock* block) { return block->start == osrBci; });
+  auto start = std::find_if(blocks_.begin(), blocks_.end(),
+                            [=](BytecodeBlock* block) { return block->start == osrBci && block->context == 0; });
   if (start == blocks_.end()) {
     obstacle_ = "no block at the loop";
     return;

@@ -75,7 +75,7 @@ void Parser::mergeEdges(Entry& edges) {
     (frame_.*part)[index] = out_.merge(values);
   };
   for (size_t slot = 0; slot < frame_.top; slot++) {
-    if (slot >= method_.maxLocals || bytecodes_.isLive(block_->start, static_cast<int>(slot)))
+    if (slot >= method_.maxLocals || bytecodes_.isLive(*block_, block_->start, static_cast<int>(slot)))
       merge(&Frame::slots, slot);
   }
   for (size_t i = 0; i < frame_.locks.size(); i++) merge(&Frame::locks, i);
@@ -89,7 +89,7 @@ void Parser::enterLoop(Entry& entry) {
   out_.enter(header);
   for (size_t slot = 0; slot < frame_.top; slot++) {
     Node*& value = frame_.slots[slot];
-    if (slot < method_.maxLocals && !bytecodes_.isLive(block_->start, static_cast<int>(slot))) value = nullptr;
+    if (slot < method_.maxLocals && !bytecodes_.isLive(*block_, block_->start, static_cast<int>(slot))) value = nullptr;
     if (value != nullptr && (slot >= method_.maxLocals || block_->assignedInLoop.has(slot))) {
       value = graph_.newPhi(header, value->type, std::span(&value, 1));
     }
@@ -100,7 +100,7 @@ void Parser::enterLoop(Entry& entry) {
 void Parser::closeLoop(const BytecodeBlock& header) {
   const Edge& start = entries_[header.order][0];
   if (frame_.locks != start.frame.locks) build_.obstacle = "unbalanced locks";
-  out_.add(Op::kPoll, Type::kVoid)->state = captureState(header.start, frame_.top);
+  out_.add(Op::kPoll, Type::kVoid)->state = captureState(header, header.start, frame_.top);
   for (size_t slot = 0; slot < start.frame.top; slot++) {
     Node* phi = start.frame.slots[slot];
     if (phi != nullptr && phi->op == Op::kPhi && phi->block == start.block) phi->appendInput(frame_.slots[slot]);
@@ -221,6 +221,15 @@ void Parser::switchOn(const Instruction& instruction) {
       goTo(targets[i]);
     }
   }
+}
+
+/// A return address is a bci, as in the interpreter.
+void Parser::returnFromSubroutine(const Instruction& instruction) {
+  const Node* address = frame_.slots[instruction.localIndex()];
+  if (!block_->successors.empty() && address != nullptr && address->isConstant(block_->successors[0]->start)) {
+    return goTo(block_->successors[0]->start);
+  }
+  build_.obstacle = "a subroutine returns to an unexpected place";
 }
 
 void Parser::returnFromMethod() {

@@ -40,7 +40,7 @@ void Parser::raise(Node* exception) {
     if (bci_ < handler.startBci || bci_ >= handler.endBci) continue;
     Class* caught = handler.catchType == 0 ? known(KnownClass::kObject)
                                            : graph_.queries.resolvedClass(*method_.holder, handler.catchType);
-    const BytecodeBlock& target = *block_->next(handler.handlerBci);
+    const BytecodeBlock& target = *block_->handlerAt(handler.handlerBci);
     if (caught == nullptr || target.order <= block_->order) {
       return trap(TrapReason::kException, captureState(bci_, method_.maxLocals), exception);
     }

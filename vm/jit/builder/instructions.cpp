@@ -35,6 +35,10 @@ void Parser::parseInstruction(const Instruction& instruction) {
   if (instruction.has(classfile::kInvoke)) return invoke(instruction);
   if (instruction.has(classfile::kReturns)) return returnFromMethod();
   if (instruction.has(classfile::kSwitch)) return switchOn(instruction);
+  if (instruction.callsSubroutine()) {
+    push(graph_.intConstant(instruction.nextBci()));
+    return goTo(instruction.branchTarget());
+  }
   if (instruction.has(classfile::kBranch)) {
     return instruction.has(classfile::kNoFallThrough) ? goTo(instruction.branchTarget()) : branch(instruction);
   }
@@ -86,8 +90,10 @@ void Parser::parseInstruction(const Instruction& instruction) {
       if (opcode == Opcode::kArraylength) return push(out_.arrayLength(object));
       return opcode == Opcode::kAthrow ? raise(object) : lock(object, instruction.nextBci());
     }
+    case Opcode::kRet:
+      return returnFromSubroutine(instruction);
     default:
-      build_.obstacle = "subroutine";
+      SIPHON_UNREACHABLE();
   }
 }
 

@@ -13,7 +13,8 @@ Parser::Parser(Build& build, Method& method, const BytecodeGraph& bytecodes, Par
       bytecodes_(bytecodes),
       caller_(caller),
       callerState_(callerState),
-      entries_(bytecodes.blocks().size()) {
+      entries_(bytecodes.blocks().size()),
+      block_(bytecodes.blocks()[0]) {
   graph_.queries.parse(method);
   frame_.slots.resize(method.maxLocals + method.maxStack);
   frame_.top = method.maxLocals;
@@ -37,7 +38,7 @@ void Parser::parseFromLoop(Node* buffer) {
     return value;
   };
   for (int local = 0; local < method_.maxLocals; local++) {
-    if (bytecodes_.isLive(build_.request.osrBci, local))
+    if (bytecodes_.isLive(*block_, build_.request.osrBci, local))
       setLocal(local, loadSlot(bytecodes_.typeAtEntry(local), local));
   }
   for (int i = 0; i < build_.request.osrLockCount; i++) {
@@ -58,12 +59,12 @@ void Parser::setLocal(int local, Node* value) {
   if (isWide(value->type)) frame_.slots[local + 1] = nullptr;
 }
 
-State* Parser::captureState(int bci, size_t top) {
+State* Parser::captureState(const BytecodeBlock& block, int bci, size_t top) {
   size_t size = top + frame_.locks.size();
   std::span<Node*> values(ArenaAllocator<Node*>().allocate(size), size);
   std::copy(frame_.locks.begin(), frame_.locks.end(), std::copy_n(frame_.slots.begin(), top, values.begin()));
   for (int local = 0; local < method_.maxLocals; local++) {
-    if (!bytecodes_.isLive(bci, local)) values[local] = nullptr;
+    if (!bytecodes_.isLive(block, bci, local)) values[local] = nullptr;
   }
   bool catches = !frame_.locks.empty() || (callerState_ != nullptr && callerState_->catches);
   for (int i = 0; i < method_.handlerCount && !catches; i++) {

@@ -77,7 +77,8 @@ class Parser {
   Node* popWide() { return pop(), pop(); }
   Node* popTyped(Type type) { return isWide(type) ? popWide() : pop(); }
   void setLocal(int local, Node* value);
-  State* captureState(int bci, size_t top);
+  State* captureState(int bci, size_t top) { return captureState(*block_, bci, top); }
+  State* captureState(const BytecodeBlock& block, int bci, size_t top);
   State* stateBefore();
   bool hasTrapped(TrapReason reason) const { return profile_.hasTrapped(bci_, reason); }
   bool mayLeaveUnreached() const { return build_.request.speculates && !hasTrapped(TrapReason::kUnreached); }
@@ -99,6 +100,7 @@ class Parser {
   float probabilityOfTaking(const Instruction& instruction, BranchSite counts) const;
   State* stateBeforeUntaken(const Instruction& instruction, bool taken);
   void switchOn(const Instruction& instruction);
+  void returnFromSubroutine(const Instruction& instruction);
   void returnFromMethod();
   void continueAfterCall(const Paths& results);
   void trap(TrapReason reason, State* state, Node* exception = nullptr);
@@ -162,7 +164,7 @@ class Parser {
   State* callerState_;
 
   Vector<Entry> entries_;
-  const BytecodeBlock* block_ = nullptr;
+  const BytecodeBlock* block_;
   Frame frame_;
   int bci_ = 0;
   /// Of the stack before the current instruction.

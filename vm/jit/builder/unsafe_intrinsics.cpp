@@ -25,7 +25,8 @@ const Field* fieldAt(const IntrinsicCall& call) {
 
 bool access(IntrinsicCall& call) {
   Node* stored = call.arguments().size() == 4 ? call.argument(3) : nullptr;
-  // The processor orders all else by itself, and the compiler moves no store.
+  // The processor orders all else by itself. The compiler moves no store, but drops some unless a fence follows them.
+  if (stored != nullptr && call.row.variant == kAcquireOrRelease) call.out.add(Op::kFence, Type::kVoid);
   bool isVolatile = call.row.variant == kVolatile || (call.row.variant == kAcquireOrRelease && stored == nullptr);
   const Field* field = fieldAt(call);
   Node* value = field != nullptr

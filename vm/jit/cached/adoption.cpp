@@ -62,11 +62,12 @@ bool adopt(Thread& thread, Request request, Bytes record, cache::Layer layer) {
 }  // namespace
 
 cache::Layer layerWithCodeFor(const Method& method) {
-  return method.holder->identity != 0 ? cache::layerOf(subjectOf(method)) : cache::Layer::kNone;
+  return method.holder->identity != 0 && !hasRefreshBegun() ? cache::layerOf(subjectOf(method)) : cache::Layer::kNone;
 }
 
 bool adoptCachedCode(Thread& thread, const Request& request) {
-  return cache::take(keyOf(*request.method, request.osrBci), cache::Reuse::kNever,
+  return !hasRefreshBegun() &&
+         cache::take(keyOf(*request.method, request.osrBci), cache::Reuse::kNever,
                      [&](Bytes record, cache::Layer layer) { return adopt(thread, request, record, layer); });
 }
 

@@ -24,12 +24,7 @@ constexpr int64_t kNanosBetweenRounds = 50 * kNanosPerMilli;
 constexpr uint32_t kMethodsOfShortProgram = 500;
 
 constinit std::atomic<uint32_t> notedMethods = 0;
-constinit std::atomic<bool> isRefreshing = false;
-
-void sleepFor(int64_t nanos) {
-  timespec pause{nanos / kNanosPerSecond, nanos % kNanosPerSecond};
-  nanosleep(&pause, nullptr);
-}
+constinit std::atomic<bool> hasBegun = false;
 
 /// Warming up again takes about a quarter of a millisecond for each method, so this keeps it under 5 % of the run.
 int64_t processorNanosLeft() {
@@ -65,10 +60,9 @@ void forget(Method& method) {
 void* refresh(void* /*unused*/) {
   pthread_setname_np(pthread_self(), "Refresh");
   do {
-    sleepFor(std::max(processorNanosLeft() / 2, kNanosPerSecond / 4));
+    sleepNanos(std::max(processorNanosLeft() / 2, kNanosPerSecond / 4));
   } while (processorNanosLeft() > 0);
-  cache::close();
-  isRefreshing = true;
+  hasBegun = true;
   log(LogTag::kCds, "compiling afresh what is still hot of {} methods", notedMethods.load());
 
   Thread& thread = Thread::attach();
@@ -79,7 +73,7 @@ void* refresh(void* /*unused*/) {
       forget(*method);
       if (++done % kMethodsPerRound != 0) continue;
       StateScope blocked(thread, ThreadState::kBlocked);
-      sleepFor(kNanosBetweenRounds);
+      sleepNanos(kNanosBetweenRounds);
     }
   }
   thread.detach();
@@ -88,7 +82,7 @@ void* refresh(void* /*unused*/) {
 
 void note(Method& method, bool startsThread) {
   MethodNotes& notes = notesOf(method);
-  if (notes.cachedOrder == 0 && !isRefreshing) notes.cachedOrder = ++notedMethods;
+  if (notes.cachedOrder == 0 && !hasBegun) notes.cachedOrder = ++notedMethods;
   static constinit std::atomic<bool> hasThread = false;
   if ((startsThread || notedMethods > kMethodsOfShortProgram) && !hasThread.exchange(true)) {
     startBackgroundThread(refresh, nullptr);
@@ -109,5 +103,7 @@ void noteCachedHints(std::span<Method* const> methods, cache::Layer layer) {
 void noteCompiled(Method& method) {
   if (notedMethods > 0) note(method, false);
 }
+
+bool hasRefreshBegun() { return hasBegun; }
 
 }  // namespace siphon::jit

@@ -12,5 +12,7 @@ namespace siphon::jit {
 void noteCachedHints(std::span<Method* const> methods, cache::Layer layer);
 /// Its new code may have inlined some of those.
 void noteCompiled(Method& method);
+/// From then on no cached code is adopted.
+bool hasRefreshBegun();
 
 }  // namespace siphon::jit

@@ -48,6 +48,12 @@ void Block::findDominator() {
   dominatorSkip = equalSpans ? skip->dominatorSkip : dominator;
 }
 
+int64_t Loop::nodeCount() const {
+  int64_t count = 0;
+  for (const Block* block : blocks) count += std::ssize(block->nodes);
+  return count;
+}
+
 Block* Graph::newBlock(float frequency) {
   auto* block = make<Block>();
   block->id = blockCount_++;

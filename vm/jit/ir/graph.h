@@ -67,6 +67,13 @@ struct Loop {
     return loop == this;
   }
   bool defines(const Node* node) const { return node->block != nullptr && contains(node->block); }
+  size_t indexOf(const Block* block) const { return std::find(blocks.begin(), blocks.end(), block) - blocks.begin(); }
+  /// Without the phis.
+  int64_t nodeCount() const;
+  template <typename Test>
+  bool anyNode(Test test) const {
+    return std::ranges::any_of(blocks, [&](const Block* block) { return std::ranges::any_of(block->nodes, test); });
+  }
 };
 
 class Graph {

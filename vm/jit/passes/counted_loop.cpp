@@ -16,15 +16,7 @@ int64_t stepOf(const Loop& loop, const Node* phi) {
   return std::all_of(phi->inputs.begin() + 1, phi->inputs.end(), addsTheSame) ? first->input(1)->immediate : 0;
 }
 
-}  // namespace
-
-bool runsInEveryIteration(const Loop& loop, const Block* block) {
-  const auto& predecessors = loop.header->predecessors;
-  return std::all_of(predecessors.begin() + 1, predecessors.end(),
-                     [=](const Block* latch) { return block->dominates(latch); });
-}
-
-std::optional<CountedLoop> findCountedLoop(const Loop& loop) {
+std::optional<CountedLoop> findTest(const Loop& loop, bool isAfterStep) {
   for (Block* block : loop.blocks) {
     const Node* test = block->terminator();
     if (block->loop != &loop || test->op != Op::kBranch || !isComparison(test->cond)) continue;
@@ -35,6 +27,12 @@ std::optional<CountedLoop> findCountedLoop(const Loop& loop) {
       std::swap(counter, limit);
       cond = mirrored(cond);
     }
+    if (isAfterStep) {
+      if (cond == Cond::kNotEqual || counter->op != Op::kAdd ||
+          !counter->input(1)->isConstant(stepOf(loop, counter->input(0))))
+        continue;
+      counter = counter->input(0);
+    }
     int64_t step = stepOf(loop, counter);
     bool approaches = step > 0
                           ? cond == Cond::kLess || cond == Cond::kLessOrEqual || (cond == Cond::kNotEqual && step == 1)
@@ -44,6 +42,32 @@ std::optional<CountedLoop> findCountedLoop(const Loop& loop) {
     }
   }
   return std::nullopt;
+}
+
+}  // namespace
+
+bool runsInEveryIteration(const Loop& loop, const Block* block) {
+  const auto& predecessors = loop.header->predecessors;
+  return std::all_of(predecessors.begin() + 1, predecessors.end(),
+                     [=](const Block* latch) { return block->dominates(latch); });
+}
+
+std::optional<CountedLoop> findCountedLoop(const Loop& loop) { return findTest(loop, false); }
+
+std::optional<CountedLoop> findLoopTestedAfterStep(const Loop& loop) { return findTest(loop, true); }
+
+bool CountedLoop::cannotWrap() const {
+  int64_t last = (step > 0 ? limit->range.high : limit->range.low) + lastFromLimit();
+  return cond != Cond::kNotEqual && fitsInt32(last + step);
+}
+
+Node* CountedLoop::countTrips(Graph& graph, Preheader& ahead) const {
+  Node* distance = ahead.add(Op::kSub, Type::kLong, {ahead.widen(limit), ahead.widen(start())});
+  return ahead.add(Op::kDiv, Type::kLong, {ahead.plus(distance, lastFromLimit() + step), graph.longConstant(step)});
+}
+
+void dropPolls(std::span<Block* const> blocks) {
+  for (Block* block : blocks) std::erase_if(block->nodes, [](const Node* node) { return node->op == Op::kPoll; });
 }
 
 }  // namespace siphon::jit

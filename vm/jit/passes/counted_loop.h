@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "vm/jit/ir/graph.h"
+#include "vm/jit/passes/preheader.h"
 
 namespace siphon::jit {
 
@@ -18,6 +18,12 @@ struct CountedLoop {
   Block* body;
 
   Node* start() const { return counter->input(0); }
+  /// The block that ends in the test, and which of its successors is the body.
+  Block* tester() const { return body->predecessors[0]; }
+  size_t stay() const { return tester()->successors[0] == body ? 0 : 1; }
+  bool cannotWrap() const;
+  /// Writes, as a long, how often the test passes if the counter does not wrap. It may be negative in place of 0.
+  Node* countTrips(Graph& graph, Preheader& ahead) const;
   /// The farthest that the counter can be in the body, as a distance from the limit.
   int64_t lastFromLimit() const {
     return cond == Cond::kLessOrEqual || cond == Cond::kGreaterOrEqual ? 0 : step > 0 ? -1 : 1;
@@ -25,7 +31,11 @@ struct CountedLoop {
 };
 
 std::optional<CountedLoop> findCountedLoop(const Loop& loop);
+/// The same, but that it is `counter + step` which is tested, and for order.
+std::optional<CountedLoop> findLoopTestedAfterStep(const Loop& loop);
 /// Whether each iteration that goes round again passes through the block.
 bool runsInEveryIteration(const Loop& loop, const Block* block);
+
+void dropPolls(std::span<Block* const> blocks);
 
 }  // namespace siphon::jit

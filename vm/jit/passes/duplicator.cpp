@@ -77,6 +77,28 @@ void Duplicator::connect(Block* from, Block* to, const Block* original, size_t i
   for (size_t i = 0; i < to->phis.size(); i++) to->phis[i]->appendInput(original->phis[i]->input(index));
 }
 
+void Duplicator::connectLatches(const Loop& loop, Blocks copy, Block* to) {
+  const Block* header = loop.header;
+  for (size_t i = 1; i < header->predecessors.size(); i++)
+    connect(copy[loop.indexOf(header->predecessors[i])], to, header, i);
+}
+
+void Duplicator::handOver(Block* from, Block* header) {
+  for (Block* successor : from->successors) successor->removePredecessor(from);
+  from->successors = {header};
+  header->predecessors[0] = from;
+  for (Node* phi : header->phis) phi->inputs[0] = phi;
+}
+
+void Duplicator::scaleFrequencies(Blocks blocks, float factor) {
+  for (Block* block : blocks) {
+    block->frequency *= factor;
+    for (Block* successor : block->successors) {
+      if (std::ranges::count(blocks, successor) == 0) successor->frequency *= factor;
+    }
+  }
+}
+
 Block* Duplicator::divert(Block* from, size_t index, float frequency) {
   Block* block = graph_.newBlock(frequency);
   block->nodes.push_back(graph_.newNode(Op::kJump, Type::kVoid));

@@ -20,6 +20,12 @@ class Duplicator {
   Blocks copy(Blocks region);
   /// Adds an edge to a version of `original`, with the phi inputs that this has for its predecessor at `index`.
   static void connect(Block* from, Block* to, const Block* original, size_t index);
+  /// Adds the edges to `to` that stand for the loop's back edges in a copy of it.
+  static void connectLatches(const Loop& loop, Blocks copy, Block* to);
+  /// Makes an empty block the way into a loop, which goes on with the values that a copy of it has reached there.
+  static void handOver(Block* from, Block* header);
+  /// Of the blocks of a region or a copy, and of the edges out.
+  static void scaleFrequencies(Blocks blocks, float factor);
   /// An empty block that leads nowhere yet, reached from `from` as its successor at `index`.
   Block* divert(Block* from, size_t index, float frequency);
   /// Makes the Branch or Switch that ends a block take that successor, for simplify() to fold.

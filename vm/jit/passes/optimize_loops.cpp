@@ -4,8 +4,6 @@
 #include "vm/jit/passes/counted_loop.h"
 #include "vm/jit/passes/passes.h"
 
-// A check that moves ahead of its loop may fail where the loop would not have. It then deoptimises to the loop's
-// header with TrapReason::kPredicate, and no check of that loop is moved again.
 namespace siphon::jit {
 namespace {
 
@@ -15,10 +13,7 @@ constexpr float kMinTripsForRangeChecks = 3;
 class LoopOptimizer {
  public:
   LoopOptimizer(Graph& graph, Loop& loop)
-      : graph_(graph), loop_(loop), preheader_(loop.preheader()), entry_(loop.entry()) {
-    SIPHON_ASSERT(entry_->op == Op::kLoopEntry);
-    movesChecks_ = !hasTrapped(TrapReason::kPredicate);
-  }
+      : graph_(graph), loop_(loop), ahead_(graph, loop), movesChecks_(ahead_.takesChecks()) {}
 
   void run() {
     for (Block* block : loop_.blocks) {
@@ -29,17 +24,13 @@ class LoopOptimizer {
     std::optional<CountedLoop> counted = findCountedLoop(loop_);
     if (!counted) return;
     boundCounter(*counted);
-    if (movesChecks_ && loop_.header->frequency >= kMinTripsForRangeChecks * preheader_->frequency) {
+    if (movesChecks_ && loop_.header->frequency >= kMinTripsForRangeChecks * ahead_.frequency()) {
       removeRangeChecks(*counted);
     }
-    if (loop_.isInnermost && hasNeedlessPolls() && makeSureItEndsSoon(*counted)) removePolls();
+    if (loop_.isInnermost && hasNeedlessPolls() && makeSureItEndsSoon(*counted)) dropPolls(loop_.blocks);
   }
 
  private:
-  bool hasTrapped(TrapReason reason) const {
-    return entry_->state->method->profile->hasTrapped(entry_->state->bci, reason);
-  }
-
   static Node* objectBehind(Node* value) {
     while (value->has(kPure) && value->has(kNeedsChecks)) value = value->input(0);
     return value;
@@ -66,7 +57,7 @@ class LoopOptimizer {
     bool isSafe =
         std::none_of(node->inputs.begin(), node->inputs.end(), [this](Node* input) { return isTainted(input); });
     if (node->op == Op::kGuard && isSafe && alwaysRuns && movesChecks_) {
-      addCheck(node->condition());
+      ahead_.addCheck(node->condition());
       return true;
     }
     for (Node* value : tested) {
@@ -75,13 +66,13 @@ class LoopOptimizer {
     if (!canMove(node, isSafe, alwaysRuns)) return false;
     // Its own check may have been proven from the counter.
     if (node->op == Op::kLoadElement)
-      addCheck({Cond::kBelow, node->input(1), add(Op::kArrayLength, Type::kInt, {node->input(0)})});
-    place(node);
+      ahead_.addCheck({Cond::kBelow, node->input(1), ahead_.add(Op::kArrayLength, Type::kInt, {node->input(0)})});
+    ahead_.place(node);
     return true;
   }
 
   bool canMove(const Node* node, bool isSafe, bool alwaysRuns) const {
-    if (node->block->frequency <= preheader_->frequency) return false;
+    if (node->block->frequency <= ahead_.frequency()) return false;
     if (node->op == Op::kDiv || node->op == Op::kRem) return isFloating(node->type);
     if (node->has(kPure)) return isSafe || !node->has(kNeedsChecks | kTests);
     if (!node->has(kReads) || !node->has(kNeedsChecks) || !isSafe || (loop_.writes >> node->alias & 1) != 0)
@@ -114,7 +105,7 @@ class LoopOptimizer {
         if (load->op != Op::kLoadField || loop_.defines(load->input(0)) || isTainted(load->input(0))) continue;
         const Node* store = classfile::stackType(load->access) == load->access ? storeThatFollows(load) : nullptr;
         if (store == nullptr) continue;
-        Node* first = add(Op::kLoadField, load->type, {load->input(0)});
+        Node* first = ahead_.add(Op::kLoadField, load->type, {load->input(0)});
         first->setField(load->subjectAs<Field>());
         Vector<Node*> values(loop_.header->predecessors.size(), store->input(1));
         values[0] = first;
@@ -126,31 +117,8 @@ class LoopOptimizer {
     if (changed) graph_.applyReplacements();
   }
 
-  Node* place(Node* node) {
-    node->block = preheader_;
-    preheader_->nodes.insert(preheader_->nodes.end() - 2, node);
-    return node;
-  }
-
-  Node* add(Op op, Type type, std::initializer_list<Node*> inputs) { return place(graph_.newNode(op, type, inputs)); }
-  Node* widen(Node* value) { return add(Op::kConvert, Type::kLong, {value}); }
-  Node* plus(Node* value, int64_t amount) { return add(Op::kAdd, Type::kLong, {value, graph_.longConstant(amount)}); }
-
-  void addCheck(const Condition& condition, TrapReason reason = TrapReason::kPredicate) {
-    Node* guard = place(graph_.newTest(Op::kGuard, condition));
-    guard->state = entry_->state;
-    guard->virtuals = entry_->virtuals;
-    guard->reason = reason;
-  }
-
-  static bool cannotWrap(const CountedLoop& counted) {
-    IntRange limit = counted.limit->range;
-    int64_t last = (counted.step > 0 ? limit.high : limit.low) + counted.lastFromLimit();
-    return counted.cond != Cond::kNotEqual && fitsInt32(last + counted.step);
-  }
-
   static void boundCounter(const CountedLoop& counted) {
-    if (!cannotWrap(counted)) return;
+    if (!counted.cannotWrap()) return;
     IntRange start = counted.start()->range;
     counted.counter->range = counted.step > 0 ? IntRange{start.low, INT32_MAX} : IntRange{INT32_MIN, start.high};
   }
@@ -178,11 +146,11 @@ class LoopOptimizer {
   /// Such an index where the counter has that value, as a long that has not wrapped.
   Node* indexAt(Node* index, const Node* counter, Node* value) {
     if (index == counter) return value;
-    if (!loop_.defines(index)) return widen(index);
+    if (!loop_.defines(index)) return ahead_.widen(index);
     Node* first = indexAt(index->input(0), counter, value);
     if (index->op == Op::kMul || index->op == Op::kShl)
-      return add(Op::kMul, Type::kLong, {first, graph_.longConstant(factorOf(index))});
-    return add(index->op, Type::kLong, {first, indexAt(index->input(1), counter, value)});
+      return ahead_.add(Op::kMul, Type::kLong, {first, graph_.longConstant(factorOf(index))});
+    return ahead_.add(index->op, Type::kLong, {first, indexAt(index->input(1), counter, value)});
   }
 
   void removeRangeChecks(const CountedLoop& counted) {
@@ -196,10 +164,10 @@ class LoopOptimizer {
       if (scale == 0 || (!checksLength && !(node->cond == Cond::kGreaterOrEqual && node->input(1)->isConstant())))
         return false;
       if (lowest == nullptr) std::tie(lowest, highest) = checkBounds(counted);
-      addCheck({Cond::kGreaterOrEqual, indexAt(index, counted.counter, scale > 0 ? lowest : highest),
-                graph_.longConstant(checksLength ? 0 : node->input(1)->immediate)});
-      addCheck({Cond::kLess, indexAt(index, counted.counter, scale > 0 ? highest : lowest),
-                checksLength ? widen(node->input(1)) : graph_.longConstant(int64_t{INT32_MAX} + 1)});
+      ahead_.addCheck({Cond::kGreaterOrEqual, indexAt(index, counted.counter, scale > 0 ? lowest : highest),
+                       graph_.longConstant(checksLength ? 0 : node->input(1)->immediate)});
+      ahead_.addCheck({Cond::kLess, indexAt(index, counted.counter, scale > 0 ? highest : lowest),
+                       checksLength ? ahead_.widen(node->input(1)) : graph_.longConstant(int64_t{INT32_MAX} + 1)});
       return true;
     };
     for (Block* block : loop_.blocks) {
@@ -209,64 +177,53 @@ class LoopOptimizer {
 
   /// Makes sure that the counter does not wrap, and gives its lowest and highest value in the body.
   std::pair<Node*, Node*> checkBounds(const CountedLoop& counted) {
-    Node* first = widen(counted.start());
-    Node* last = plus(widen(counted.limit), counted.lastFromLimit());
+    Node* first = ahead_.widen(counted.start());
+    Node* last = ahead_.plus(ahead_.widen(counted.limit), counted.lastFromLimit());
     if (counted.cond == Cond::kNotEqual) {
-      addCheck({Cond::kLessOrEqual, counted.start(), counted.limit});
-    } else if (!cannotWrap(counted)) {
-      addCheck({counted.step > 0 ? Cond::kLessOrEqual : Cond::kGreaterOrEqual, plus(last, counted.step),
-                graph_.longConstant(counted.step > 0 ? INT32_MAX : INT32_MIN)});
+      ahead_.addCheck({Cond::kLessOrEqual, counted.start(), counted.limit});
+    } else if (!counted.cannotWrap()) {
+      ahead_.addCheck({counted.step > 0 ? Cond::kLessOrEqual : Cond::kGreaterOrEqual, ahead_.plus(last, counted.step),
+                       graph_.longConstant(counted.step > 0 ? INT32_MAX : INT32_MIN)});
     }
     if (std::abs(int64_t{counted.step}) > 1) {
       // The last value that it really takes. With no iterations, that is still a step before the first.
       Node* step = graph_.longConstant(counted.step);
-      Node* trips = add(Op::kDiv, Type::kLong, {plus(add(Op::kSub, Type::kLong, {last, first}), counted.step), step});
-      last = add(Op::kAdd, Type::kLong, {first, add(Op::kMul, Type::kLong, {plus(trips, -1), step})});
+      Node* trips = counted.countTrips(graph_, ahead_);
+      last =
+          ahead_.add(Op::kAdd, Type::kLong, {first, ahead_.add(Op::kMul, Type::kLong, {ahead_.plus(trips, -1), step})});
     }
     return counted.step > 0 ? std::pair(first, last) : std::pair(last, first);
   }
 
-  template <typename Test>
-  bool anyNode(Test test) const {
-    return std::any_of(loop_.blocks.begin(), loop_.blocks.end(),
-                       [&](const Block* block) { return std::any_of(block->nodes.begin(), block->nodes.end(), test); });
-  }
-
   bool hasNeedlessPolls() const {
-    return anyNode([](const Node* node) { return node->op == Op::kPoll; }) &&
-           !anyNode([](const Node* node) { return node->has(kCalls); });
+    return loop_.anyNode([](const Node* node) { return node->op == Op::kPoll; }) &&
+           !loop_.anyNode([](const Node* node) { return node->has(kCalls); });
   }
 
   /// Other threads wait for a loop that has no poll. One that walks an array is usually short; if it turns out not to
   /// be, it is compiled again with its poll.
   bool makeSureItEndsSoon(const CountedLoop& counted) {
     constexpr int64_t kMaxTrips = 1 << 20;
-    if (!cannotWrap(counted)) return false;
+    if (!counted.cannotWrap()) return false;
     IntRange span = counted.start()->range.unite(counted.limit->range);
     if (int64_t{span.high} - span.low <= kMaxTrips) return true;
     auto walksArray = [&](const Node* node) {
       return node->isElementAccess() && scaleOf(node->input(1), counted.counter) != 0;
     };
-    if (hasTrapped(TrapReason::kLongLoop) || !anyNode(walksArray)) return false;
-    Node* start = widen(counted.start());
-    Node* limit = widen(counted.limit);
-    Node* distance =
-        counted.step > 0 ? add(Op::kSub, Type::kLong, {limit, start}) : add(Op::kSub, Type::kLong, {start, limit});
-    addCheck({Cond::kLessOrEqual, distance, graph_.longConstant(kMaxTrips * std::abs(int64_t{counted.step}))},
-             TrapReason::kLongLoop);
+    if (!ahead_.takesChecks(TrapReason::kLongLoop) || !loop_.anyNode(walksArray)) return false;
+    Node* start = ahead_.widen(counted.start());
+    Node* limit = ahead_.widen(counted.limit);
+    Node* distance = counted.step > 0 ? ahead_.add(Op::kSub, Type::kLong, {limit, start})
+                                      : ahead_.add(Op::kSub, Type::kLong, {start, limit});
+    ahead_.addCheck({Cond::kLessOrEqual, distance, graph_.longConstant(kMaxTrips * std::abs(int64_t{counted.step}))},
+                    TrapReason::kLongLoop);
     return true;
-  }
-
-  void removePolls() {
-    for (Block* block : loop_.blocks)
-      std::erase_if(block->nodes, [](const Node* node) { return node->op == Op::kPoll; });
   }
 
   Graph& graph_;
   Loop& loop_;
-  Block* preheader_;
-  const Node* entry_;
-  bool movesChecks_ = false;
+  Preheader ahead_;
+  bool movesChecks_;
   /// Invariant values that a test which stays in the loop is about.
   Vector<Node*> tainted_;
 };

@@ -9,6 +9,8 @@ namespace siphon::jit {
 bool removeRedundantPhis(Graph& graph);
 /// Writes the graph again through a Writer, which now knows what each loop writes. Folds branches and merges blocks.
 bool simplify(Graph& graph);
+/// Replaces a loop of a few iterations by copies of its body.
+bool flattenLoops(Graph& graph);
 /// Leads the ways into a merge past a test that follows it, where they settle its outcome.
 bool threadJumps(Graph& graph);
 /// Drops what nothing needs, and counts the uses of the rest.
@@ -22,6 +24,10 @@ bool coarsenLocks(Graph& graph);
 /// Moves what no iteration changes ahead of its loop, checks too, and turns the range checks of a counted loop into
 /// checks of its bounds. A short loop loses its poll.
 bool optimizeLoops(Graph& graph);
+/// Makes counted loops of those that test their counter after its step.
+bool rotateLoops(Graph& graph);
+/// Computes the results of loops that only add up invariant values.
+bool removeEmptyLoops(Graph& graph);
 /// Makes a version of a loop for each way of a branch that all its iterations take alike.
 bool unswitchLoops(Graph& graph);
 /// Turns small, unpredictable branches into selects.
@@ -30,6 +36,8 @@ bool convertBranches(Graph& graph);
 bool vectorizeLoops(Graph& graph);
 /// Has small counted loops do several iterations for each test.
 bool unrollLoops(Graph& graph);
+/// Drops the stores to fields that are overwritten unseen.
+bool removeDeadStores(Graph& graph);
 /// Finds the stores of references that need no card mark.
 bool removeBarriers(Graph& graph);
 /// Orders the blocks as they will be in the code: likely successors next, loops in one piece, cold blocks last.

@@ -50,7 +50,7 @@ Condition testForGroup(Graph& graph, const Loop& loop, const CountedLoop& counte
 void unroll(Graph& graph, const Loop& loop, const CountedLoop& counted, size_t factor, Duplicator& duplicator) {
   Block* header = loop.header;
   Block* preheader = loop.preheader();
-  size_t stays = header->successors[0] == counted.body ? 0 : 1;
+  size_t stays = counted.stay();
   Vector<Duplicator::Blocks> copies;
   for (size_t i = 0; i < factor; i++) copies.push_back(duplicator.copy(loop.blocks));
 
@@ -61,22 +61,13 @@ void unroll(Graph& graph, const Loop& loop, const CountedLoop& counted, size_t f
   preheader->successors.clear();
   Duplicator::connect(preheader, first, header, 0);
   for (size_t i = 0; i < factor; i++) {
-    for (size_t edge = 1; edge < header->predecessors.size(); edge++) {
-      auto latch = std::find(loop.blocks.begin(), loop.blocks.end(), header->predecessors[edge]) - loop.blocks.begin();
-      Duplicator::connect(copies[i][latch], copies[(i + 1) % factor][0], header, edge);
-    }
+    Duplicator::connectLatches(loop, copies[i], copies[(i + 1) % factor][0]);
     if (i > 0) duplicator.decide(copies[i][0], stays);
-    for (Block* block : copies[i]) {
-      block->frequency /= static_cast<float>(factor);
-      if (i + 1 < factor) std::erase_if(block->nodes, [](const Node* node) { return node->op == Op::kPoll; });
-    }
+    if (i + 1 < factor) dropPolls(copies[i]);
+    for (Block* block : copies[i]) block->frequency /= static_cast<float>(factor);
   }
 
-  Block* between = first->successors[1 - stays];
-  between->successors[0]->removePredecessor(between);
-  between->successors[0] = header;
-  header->predecessors[0] = between;
-  for (Node* phi : header->phis) phi->inputs[0] = phi;
+  Duplicator::handOver(first->successors[1 - stays], header);
   float share = preheader->frequency * static_cast<float>(factor) / 2 / header->frequency;
   for (Block* block : loop.blocks) block->frequency *= share;
 }
@@ -88,7 +79,7 @@ bool unrollLoops(Graph& graph) {
   for (const Loop* loop : graph.loops) {
     size_t factor = factorFor(*loop);
     std::optional<CountedLoop> counted = factor > 1 ? findCountedLoop(*loop) : std::nullopt;
-    if (!counted || counted->body->predecessors[0] != loop->header) continue;
+    if (!counted || counted->tester() != loop->header) continue;
     // The header runs once more than before, when the first loop hands over to the second.
     auto isHarmless = [](const Node* node) { return node->isDroppable() || node->has(kTests); };
     if (std::all_of(loop->header->nodes.begin(), loop->header->nodes.end(), isHarmless))

@@ -8,7 +8,7 @@
 namespace siphon::jit {
 namespace {
 
-constexpr size_t kMaxNodes = 200;
+constexpr int64_t kMaxNodes = 200;
 constexpr float kMinTripCount = 4;
 /// Of the header's runs.
 constexpr float kMinShare = 0.4F;
@@ -19,9 +19,8 @@ Block* findInvariantBranch(const Loop& loop) {
   if (!loop.isInnermost || header->frequency < std::max(1.F, kMinTripCount * loop.preheader()->frequency))
     return nullptr;
   Block* best = nullptr;
-  size_t size = 0;
+
   for (Block* block : loop.blocks) {
-    size += block->nodes.size();
     if (block->frequency < kMinShare * header->frequency) continue;
     // Beside a call, a branch costs little, and no load can move.
     if (std::any_of(block->nodes.begin(), block->nodes.end(), [](const Node* node) { return node->has(kCalls); }))
@@ -30,7 +29,7 @@ Block* findInvariantBranch(const Loop& loop) {
     if (end->op != Op::kBranch || loop.defines(end->input(0)) || loop.defines(end->input(1))) continue;
     if (best == nullptr || block->frequency > best->frequency) best = block;
   }
-  return size <= kMaxNodes ? best : nullptr;
+  return loop.nodeCount() <= kMaxNodes ? best : nullptr;
 }
 
 void unswitch(Graph& graph, const Loop& loop, Block* tester, Duplicator& duplicator) {
@@ -43,9 +42,7 @@ void unswitch(Graph& graph, const Loop& loop, Block* tester, Duplicator& duplica
 
   const Block* arms[] = {tester->successors[0], tester->successors[1]};
   float shareIfTrue = arms[0]->frequency / (arms[0]->frequency + arms[1]->frequency);
-  auto indexOf = [&](const Block* block) {
-    return std::find(loop.blocks.begin(), loop.blocks.end(), block) - loop.blocks.begin();
-  };
+
   const Duplicator::Blocks versions[] = {loop.blocks, duplicator.copy(loop.blocks)};
   for (size_t outcome = 0; outcome < 2; outcome++) {
     Duplicator::Blocks blocks = versions[outcome];
@@ -60,10 +57,10 @@ void unswitch(Graph& graph, const Loop& loop, Block* tester, Duplicator& duplica
       header->predecessors[0] = entry;
     } else {
       blocks[0]->isLoopHeader = true;
-      for (size_t i = 0; i < header->predecessors.size(); i++)
-        Duplicator::connect(i == 0 ? entry : blocks[indexOf(header->predecessors[i])], blocks[0], header, i);
+      Duplicator::connect(entry, blocks[0], header, 0);
+      Duplicator::connectLatches(loop, blocks, blocks[0]);
     }
-    duplicator.decide(blocks[indexOf(tester)], outcome);
+    duplicator.decide(blocks[loop.indexOf(tester)], outcome);
     for (size_t i = 0; i < blocks.size(); i++) {
       if (!arms[outcome]->dominates(loop.blocks[i])) blocks[i]->frequency *= share;
     }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "vm/base/flags.h"
 #include "vm/jit/routines/routine.h"
 
 // What AES and GHASH share. Their code is written once for a `Vector` of one 16-byte block or of two. Pairs need VAES
@@ -17,7 +18,9 @@ inline constexpr int kBlockSize = 16;
 using Block = long long __attribute__((vector_size(kBlockSize)));
 using BlockPair = long long __attribute__((vector_size(2 * kBlockSize)));
 
-inline bool takesBlockPairs() { return __builtin_cpu_supports("vaes") && __builtin_cpu_supports("vpclmulqdq"); }
+inline bool takesBlockPairs() {
+  return flags.UseAVX >= 3 && __builtin_cpu_supports("vaes") && __builtin_cpu_supports("vpclmulqdq");
+}
 
 template <typename Vector>
 SIPHON_AVX2 Vector loadBlocks(const void* address) {

@@ -148,7 +148,7 @@ Value callJniMethod(Thread& thread, Value* arguments, Method& method) {
   LocalFrame* callersFrames = std::exchange(innermostFrame, nullptr);
   thread.leaveRunning(ThreadState::kInNative);
   const CCall::Outcome outcome = call.run(function);
-  thread.resumeRunning();
+  thread.resumeFromNative();
   dropLocalFrames();
   innermostFrame = callersFrames;
 

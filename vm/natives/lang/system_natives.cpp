@@ -131,13 +131,13 @@ SIPHON_EXPORT jint JVM_ActiveProcessorCount() {
 
 SIPHON_EXPORT jboolean JVM_IsUseContainerSupport() { return flags.UseContainerSupport; }
 
-SIPHON_EXPORT jlong JVM_TotalMemory() { return static_cast<jlong>(takeHeapSnapshot().capacity()); }
+SIPHON_EXPORT jlong JVM_TotalMemory() { return static_cast<jlong>(heapUsage().capacity); }
 
-SIPHON_EXPORT jlong JVM_MaxMemory() { return static_cast<jlong>(takeHeapSnapshot().maxCapacity()); }
+SIPHON_EXPORT jlong JVM_MaxMemory() { return static_cast<jlong>(heapUsage().maxCapacity); }
 
 SIPHON_EXPORT jlong JVM_FreeMemory() {
-  const HeapSnapshot heap = takeHeapSnapshot();
-  return static_cast<jlong>(heap.capacity() - heap.used());
+  const SpaceUsage heap = heapUsage();
+  return static_cast<jlong>(heap.capacity - heap.used);
 }
 
 SIPHON_EXPORT void JVM_GC() {

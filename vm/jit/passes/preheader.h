@@ -1,0 +1,48 @@
+#pragma once
+
+#include "vm/base/assert.h"
+#include "vm/jit/ir/graph.h"
+#include "vm/object/profile.h"
+
+namespace siphon::jit {
+
+/// Puts nodes ahead of a loop that still has its LoopEntry.
+///
+/// A check there may fail where the loop would not have. It then deoptimises to the loop's header, and that loop never
+/// gets a check for the same reason again.
+class Preheader {
+ public:
+  Preheader(Graph& graph, const Loop& loop) : graph_(graph), block_(loop.preheader()), entry_(loop.entry()) {
+    SIPHON_ASSERT(entry_->op == Op::kLoopEntry);
+  }
+
+  float frequency() const { return block_->frequency; }
+
+  Node* place(Node* node) {
+    node->block = block_;
+    block_->nodes.insert(block_->nodes.end() - 2, node);
+    return node;
+  }
+  Node* add(Op op, Type type, std::initializer_list<Node*> inputs) { return place(graph_.newNode(op, type, inputs)); }
+  Node* widen(Node* value) { return add(Op::kConvert, Type::kLong, {value}); }
+  Node* plus(Node* value, int64_t amount) {
+    return add(Op::kAdd, value->type, {value, graph_.constant(value->type, amount)});
+  }
+
+  bool takesChecks(TrapReason reason = TrapReason::kPredicate) const {
+    return !entry_->state->method->profile->hasTrapped(entry_->state->bci, reason);
+  }
+  void addCheck(const Condition& condition, TrapReason reason = TrapReason::kPredicate) {
+    Node* guard = place(graph_.newTest(Op::kGuard, condition));
+    guard->state = entry_->state;
+    guard->virtuals = entry_->virtuals;
+    guard->reason = reason;
+  }
+
+ private:
+  Graph& graph_;
+  Block* block_;
+  const Node* entry_;
+};
+
+}  // namespace siphon::jit
