@@ -231,6 +231,15 @@ Not strongly reachable, with shares of the whole dump:
         self.fails("no regular file", "jheap", new_folder())
         self.fails("cannot write", "jheap", "--html", new_folder(), saved(sample()))
         self.fails("not a Java", "jheap", self.spawn("sleep", 100).pid)
+        self.fails("No such file", "jheap", "no-such-heap.bin")
+
+    def test_a_failure_leaves_no_page_and_keeps_an_earlier_one(self):
+        page = new_folder() / "page.html"
+        self.fails("no HPROF heap dump", "jheap", "--html", page, saved(b""))
+        self.assertFalse(page.exists())
+        page.write_text("earlier")
+        self.fails("no HPROF heap dump", "jheap", "--html", page, saved(b""))
+        self.assertEqual(page.read_text(), "earlier")
 
     def test_damage_never_crashes(self):
         choose = random.Random(8)

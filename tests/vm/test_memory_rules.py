@@ -68,6 +68,9 @@ class MemoryRulesTest(unittest.TestCase):
         self.assertAlmostEqual(int(sizes[0]), 8192, delta=128)
         self.assertEqual(self.totals("-XX:MetaspaceSize=100m ClassChurn drop 6000")["Metaspace"], 0)
 
+    def test_dropped_loaders_are_collected_by_default(self):
+        self.assertGreater(self.totals("ClassChurn drop 30000")["Metaspace"], 0)
+
     def test_dropped_classes_leave_resident_memory_flat(self):
         output = self.java("-Xmn8m -XX:MaxMetaspaceSize=32m ClassChurn drop 200000")
         peaks = [int(peak) for peak in re.findall(r"(\d+) MB", output)]

@@ -25,7 +25,10 @@ File openDump(const std::string& path, std::string_view expected) {
 /// A pid, or a main class or jar. What looks like a file is one, so that a misspelt dump pauses no VM.
 bool namesVm(const std::string& operand) {
   if (parseInteger<uint64_t>(operand)) return true;
-  if (contains(operand, "/") || contains(operand, ".hprof") || operand.ends_with(".gz")) return false;
+  if (contains(operand, "/") || contains(operand, ".hprof")) return false;
+  for (const std::string_view ending : {".gz", ".bin", ".dump", ".dmp"}) {
+    if (operand.ends_with(ending)) return false;
+  }
   return operand.ends_with(".jar") || !S_ISREG(File::open(operand, O_PATH).status().st_mode);
 }
 
@@ -45,17 +48,24 @@ bool holdsDump(const std::string& path) {
   }
 }
 
-/// A slip such as `--html a.hprof b.hprof` must not cost a dump.
-File openPage(const std::string& path) {
+File openPage(const std::string& path, int flags) {
+  return File(open(path.c_str(), O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC | flags, 0600));
+}
+
+/// Fails unless the page can be written. Returns it if it is there already; a new one is made only once it has a text.
+File reservePage(const std::string& path) {
+  // A slip such as `--html a.hprof b.hprof` must not cost a dump.
   if (path.ends_with(".hprof") || path.ends_with(".gz") || holdsDump(path))
     failUsage("--html takes the page to write, not the dump {}", path);
-  File file(open(path.c_str(), O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600));
+  if (openPage(path, O_EXCL) && unlink(path.c_str()) == 0) return File();
+  File file = openPage(path, 0);
   if (!file) failToSave(path);
   return file;
 }
 
-void savePage(const File& file, const std::string& path, const Report& report) {
-  if (S_ISREG(file.status().st_mode) && ftruncate(file.descriptor(), 0) != 0) failToSave(path);
+void savePage(File file, const std::string& path, const Report& report) {
+  if (!file) file = openPage(path, O_EXCL);
+  if (!file || (S_ISREG(file.status().st_mode) && ftruncate(file.descriptor(), 0) != 0)) failToSave(path);
   if (dprintf(file.descriptor(), "%s", reportPage(report).c_str()) < 0) failToSave(path);
 }
 
@@ -99,7 +109,7 @@ int run(const Arguments& arguments) {
   std::optional<Jvm> jvm;
   if (namesVm(operand)) jvm.emplace(findOnlyOperand(arguments));
   File dump = jvm ? File() : openDump(operand, "a heap dump, or the pid of a VM");
-  const File page = pagePath ? openPage(*pagePath) : File();
+  File page = pagePath ? reservePage(*pagePath) : File();
   std::optional<Report> older;
   if (olderPath)
     question.older =
@@ -112,7 +122,7 @@ int run(const Arguments& arguments) {
     return 0;
   }
   const Report report = examine(dump, name, question);
-  if (pagePath) savePage(page, *pagePath, report);
+  if (pagePath) savePage(std::move(page), *pagePath, report);
   if (arguments.has("--json")) {
     writeOut(reportJson(report).line());
   } else {

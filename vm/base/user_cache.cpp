@@ -49,7 +49,7 @@ int isOwnName(const dirent* entry) {
 
 /// Empty if it can be used.
 std::string faultOf(const File& file, mode_t kind, struct stat& status) {
-  if (!file.isOpen() || fstat(file.descriptor(), &status) != 0) return std::strerror(errno);
+  if (!file || fstat(file.descriptor(), &status) != 0) return std::strerror(errno);
   if ((status.st_mode & S_IFMT) != kind) return "it is not a regular file";
   if (status.st_uid != geteuid()) return "another user owns it";
   return (status.st_mode & (S_IWGRP | S_IWOTH)) != 0 ? "other users can write it" : "";
@@ -90,7 +90,7 @@ bool UserCache::replace(const std::string& name, FunctionRef<bool(const File&)> 
   const std::string draft = fmt::format("{}.{}-{}", name, getpid(), monotonicNanos());
   const int folder = folder_.descriptor();
   const File file(openat(folder, draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR));
-  const bool isWritten = file.isOpen() && write(file);
+  const bool isWritten = file && write(file);
   // ext4 starts writing to disk when a rename replaces a file, which takes milliseconds. An exchange does not.
   const bool isReplaced = isWritten && (renameat2(folder, draft.c_str(), folder, name.c_str(), RENAME_EXCHANGE) == 0 ||
                                         renameat(folder, draft.c_str(), folder, name.c_str()) == 0);

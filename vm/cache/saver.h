@@ -20,7 +20,7 @@ class Place {
 
   std::optional<CacheFile> open(std::string& fault) const {
     File file = read(fault);
-    return file.isOpen() ? CacheFile::open(std::move(file), environment, fault) : std::nullopt;
+    return file ? CacheFile::open(std::move(file), environment, fault) : std::nullopt;
   }
 
   const uint64_t environment;

@@ -62,7 +62,7 @@ std::optional<ImageFile> ImageFile::open(std::string_view name, Check check, voi
     return std::nullopt;
   }
   std::string fault;
-  if (const File stored = readStored(name, fault); stored.isOpen()) {
+  if (const File stored = readStored(name, fault)) {
     std::optional<archive::MappedFile> file = archive::MappedFile::map(stored.descriptor(), fault, address);
     if (file) fault = findFault(file->bytes(), check, address);
     if (file && fault.empty()) return ImageFile(std::move(*file));

@@ -124,11 +124,11 @@ File readStored(std::string_view name, std::string& fault) {
   if (isStoredInUserCache()) {
     const std::optional<UserCache> cache = UserCache::open(UserCache::IfMissing::kFail, fault);
     File file = cache ? cache->read(nameInCache(name), fault) : File();
-    if (!file.isOpen()) repairStored(name);
+    if (!file) repairStored(name);
     return file;
   }
   File file(open(pathInHome(name).c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-  if (!file.isOpen()) fault = std::strerror(errno);
+  if (!file) fault = std::strerror(errno);
   return file;
 }
 
@@ -140,9 +140,9 @@ bool replaceStored(std::string_view name, FunctionRef<bool(const File&)> write, 
   const std::string path = pathInHome(name);
   const std::string draft = fmt::format("{}.{}", path, getpid());
   const File file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-  if (file.isOpen() && write(file) && std::rename(draft.c_str(), path.c_str()) == 0) return true;
+  if (file && write(file) && std::rename(draft.c_str(), path.c_str()) == 0) return true;
   fault = fmt::format("{}: {}", path, std::strerror(errno));
-  if (file.isOpen()) unlink(draft.c_str());
+  if (file) unlink(draft.c_str());
   return false;
 }
 

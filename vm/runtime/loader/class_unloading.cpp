@@ -33,6 +33,19 @@ void resetThreshold(size_t bytesWanted) {
   threshold = std::max<size_t>(flags.MetaspaceSize, 2 * (metaspaceUsage().committed + bytesWanted));
 }
 
+/// A large program that is starting grows one loader, or only those that never die, and a collection would free
+/// nothing.
+bool mayMuchBeDead(size_t committed) {
+  size_t unloadable = 0;
+  size_t largest = 0;
+  MetadataUnit::forEach([&](const MetadataUnit& unit) {
+    const size_t bytes = unit.isPermanent() ? 0 : unit.committedBytes();
+    unloadable += bytes;
+    largest = std::max(largest, bytes);
+  });
+  return unloadable - largest >= committed / 4;
+}
+
 void countUnloaded(const Class& type) {
   if (type.isArray()) return;
   statistics.unloadedClasses++;
@@ -76,7 +89,15 @@ bool startLimitingMetaspace() {
 }
 
 Result<void> reserveMetaspace(Thread& thread, size_t bytes) {
-  if (threshold == 0 || (metaspaceUsage().committed + bytes <= threshold && !limitPassedBy(bytes))) return {};
+  if (threshold == 0) return {};
+  if (!limitPassedBy(bytes)) {
+    const size_t wanted = metaspaceUsage().committed + bytes;
+    if (wanted <= threshold) return {};
+    if (!isSetByUser(&flags.MetaspaceSize) && !mayMuchBeDead(wanted)) {
+      threshold = wanted + wanted / 4;
+      return {};
+    }
+  }
   Heap::collectFully(thread, GcCause::kMetadataThreshold);
   if (limitPassedBy(bytes)) Heap::collectFully(thread, GcCause::kMetadataLastDitch, true);
   if (const std::optional<Exhausted> limit = limitPassedBy(bytes)) return throwOutOfMemory(thread, *limit);
