@@ -2,6 +2,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
+import java.util.HashMap;
 
 /** Which calls the builder sees through, and what happens when its guesses fail. */
 public class Inlining {
@@ -84,9 +85,16 @@ public class Inlining {
         return (Integer) max.invoke(null, value, 7);
     }
 
+    /** The callee is too long to be inlined, but for its lambda. */
+    // IR after build: some LoadField .table
+    static int givenLambda(HashMap<String, Integer> counts, int limit) {
+        return counts.merge("key", 1, (count, one) -> (count + one) % limit);
+    }
+
     public static void main(String[] args) throws Throwable {
         Method max = Math.class.getMethod("max", int.class, int.class);
         Shape[] shapes = {new Triangle(), new Square(), new Polygon(5)};
+        HashMap<String, Integer> counts = new HashMap<>();
         for (int i = 0; i < Expect.HOT; i++) {
             Expect.equal(1, neverOverridden(new Base()));
             Expect.equal(3 + i % 2, twoReceivers(shapes[i % 2]));
@@ -94,6 +102,7 @@ public class Inlining {
             Expect.equal(i < 7 ? 7 : i, constantHandle(i));
             Expect.equal(i, unreachedPath(i));
             Expect.equal(i < 7 ? 7 : i, reflective(max, i));
+            Expect.equal((i + 1) % 7, givenLambda(counts, 7));
         }
         Expect.equal(2, neverOverridden(Late.make()));
         Expect.equal(5, twoReceivers(shapes[2]));

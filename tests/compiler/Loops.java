@@ -104,6 +104,17 @@ public class Loops {
         return found;
     }
 
+    // IR after dead-code: some Guard NotEqual null in loop
+    // IR after loops: no Guard NotEqual null in loop
+    // IR after loops: no LoadField in loop
+    static int checkedByMost(Loops object, int[] values) {
+        int sum = 0;
+        for (int value : values) {
+            if (value % 4 != 0) sum += object.factor;
+        }
+        return sum;
+    }
+
     public static void main(String[] args) {
         int[] values = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10};
         int[] ones = new int[1200];
@@ -122,6 +133,7 @@ public class Loops {
             Expect.equal(200, strided(ones, 400, 1000));
             Expect.equal(5 * 7, words(buffer, 40));
             object.factor = 1;
+            Expect.equal(8, checkedByMost(object, values));
             accumulate(object, values, 4);
             Expect.equal(42, object.factor);
             Expect.equal(8, volatileLimit(object));
@@ -138,6 +150,8 @@ public class Loops {
         Expect.throwing(ArrayIndexOutOfBoundsException.class, () -> strided(values, 5, 9));
         Expect.throwing(ArrayIndexOutOfBoundsException.class, () -> strided(values, 3, 3));
         accumulate(null, values, 0);
+        for (int i = 0; i < Expect.HOT; i++) Expect.equal(0, checkedByMost(null, new int[9]));
+        Expect.throwing(NullPointerException.class, () -> checkedByMost(null, values));
         Expect.equal(0, invariant(null, 2, 0));
         Expect.equal(3, mayWrap(Integer.MAX_VALUE - 2, Integer.MAX_VALUE));
         Expect.throwing(ArrayIndexOutOfBoundsException.class, () -> sum(values, 1, 11));

@@ -1,4 +1,7 @@
-/** Which loops are done several iterations at a time. The scenario VectorLoops checks many more results. */
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** Which loops are done several iterations at a time. The scenarios VectorLoops and BufferLoops check more results. */
 public class Vectors {
     // IR after vectors: 1 VectorLoop
     // IR after addresses: some Address
@@ -6,6 +9,7 @@ public class Vectors {
         for (int i = 0; i < values.length; i++) values[i] *= factor;
     }
 
+    // IR after loops: 2 Guard
     // IR after vectors: 1 VectorLoop
     static long total(int[] values) {
         long total = 0;
@@ -21,6 +25,25 @@ public class Vectors {
         return total;
     }
 
+    long sum;
+
+    // IR after vectors: 1 VectorLoop
+    void addUp(int[] values) {
+        for (int value : values) sum += value;
+    }
+
+    // IR after vectors: 1 VectorLoop
+    static void fill(ByteBuffer buffer, int value) {
+        for (buffer.clear(); buffer.hasRemaining(); ) buffer.putInt(value);
+    }
+
+    // IR after vectors: 1 VectorLoop
+    static int totalOfBuffer(ByteBuffer buffer, int count) {
+        int total = 0;
+        for (int i = 0; i < count; i++) total += buffer.getInt(4 * i);
+        return total;
+    }
+
     public static void main(String[] args) {
         for (int i = 0; i < Expect.HOT; i++) {
             int[] values = new int[45];
@@ -28,6 +51,13 @@ public class Vectors {
             scale(values, 3);
             Expect.equal(3 * 990, total(values));
             Expect.equal(3 * 990, (long) floatingTotal(values));
+            Vectors holder = new Vectors();
+            holder.addUp(values);
+            Expect.equal(3 * 990, holder.sum);
+            ByteBuffer buffer = ByteBuffer.allocate(4 * 45).order(ByteOrder.LITTLE_ENDIAN);
+            fill(buffer, i);
+            Expect.equal(4 * 45, buffer.position());
+            Expect.equal(45 * i, totalOfBuffer(buffer, 45));
         }
     }
 }

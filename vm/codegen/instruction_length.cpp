@@ -10,7 +10,7 @@ constexpr uint8_t kOperandSizePrefix = 0x66;
 
 bool isLegacyPrefix(uint8_t byte) { return byte == kOperandSizePrefix || byte == 0xF0 || byte == 0xF2 || byte == 0xF3; }
 
-/// Steps over the escape bytes or the VEX prefix.
+/// Steps over the escape bytes or the VEX or EVEX prefix.
 OpcodeMap takeMap(const uint8_t*& at) {
   if (at[0] == 0xC5) {
     at += 2;
@@ -19,6 +19,10 @@ OpcodeMap takeMap(const uint8_t*& at) {
   if (at[0] == 0xC4) {
     at += 3;
     return static_cast<OpcodeMap>(at[-2] & 0x1F);
+  }
+  if (at[0] == 0x62) {
+    at += 4;
+    return static_cast<OpcodeMap>(at[-3] & 0x07);
   }
   if (at[0] != 0x0F) return OpcodeMap::kOneByte;
   if (*++at != 0x38 && *at != 0x3A) return OpcodeMap::k0F;

@@ -33,7 +33,7 @@ struct History {
 // Never destroyed: daemon threads run on while the process exits.
 History& past = *new History;
 
-SpaceUsage usageOf(const Space& space) {
+[[gnu::always_inline]] inline SpaceUsage usageOf(const Space& space) {
   const size_t used = space.used();
   return {used, std::max(space.capacity(), used), space.initialCapacity(), space.maxCapacity()};
 }

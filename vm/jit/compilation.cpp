@@ -57,7 +57,9 @@ constexpr Pass kPipeline[] = {
 class Compilation {
  public:
   Compilation(Thread& thread, const Request& request)
-      : thread_(thread), request_(request), handles_(thread), queries_(thread, recorder_.get()), graph_(queries_) {}
+      : thread_(thread), request_(request), handles_(thread), queries_(thread, recorder_.get()), graph_(queries_) {
+    graph_.guesses = request.guesses;
+  }
   Compilation(const Compilation&) = delete;
   ~Compilation() { statistics.compileNanos += monotonicNanos() - startNanos_; }
 

@@ -16,6 +16,8 @@ struct MethodNotes {
   std::atomic<uint32_t> heat;
   /// Times that its code has been retired for trapping too often.
   std::atomic<uint32_t> recompilations;
+  /// Traps of its code for TrapReason::kGuess.
+  std::atomic<uint32_t> wrongGuesses;
   /// The part of its first countdown that is still to come, while that is cut into pieces to look for cached code.
   std::atomic<int32_t> deferredCountdown;
   /// From 1, in the order in which methods came to depend on hints from the cache; or 0.

@@ -26,6 +26,10 @@ constexpr uint32_t kTrapsBeforeRecompiling = 32;
 constexpr uint32_t kMaxDoublings = 16;
 /// After this many, nothing is left to the interpreter.
 constexpr uint32_t kRecompilationsWithSpeculation = 10;
+/// A wrong guess about a loop often means only that its profile has changed, which the next compilation will know. So
+/// the first ones of a method are not held against the loop, and after the last no more are made.
+constexpr uint32_t kForgivenGuesses = 2;
+constexpr uint32_t kMaxWrongGuesses = 4;
 /// How soon the interpreter asks again while a method waits for the compiler.
 constexpr int32_t kCountdownWhileQueued = 4096;
 
@@ -33,8 +37,8 @@ constexpr int32_t kCountdownWhileQueued = 4096;
 /// it is interpreted for about as long as it takes to install that.
 constexpr int32_t kCallsBeforeUsingImage = 24;
 
-constexpr const char* kTrapNames[] = {"none",      "unreached", "exception", "class check",
-                                      "intrinsic", "predicate", "long loop", "stress"};
+constexpr const char* kTrapNames[] = {"none",      "unreached", "exception", "class check", "intrinsic",
+                                      "predicate", "long loop", "guess",     "stress"};
 
 /// Interprets the method for `spell` more, out of what is left of its first countdown. False if nothing is.
 bool defer(Method& method, int32_t spell) {
@@ -111,9 +115,11 @@ class Policy final : public CompilerInterface {
               kTrapNames[static_cast<int>(reason)], method.qualifiedName(), bci);
       std::fflush(stdout);
     }
-    recordTrap(method, bci, reason);
+    if (reason != TrapReason::kGuess || ++notesOf(*code.method).wrongGuesses > kForgivenGuesses)
+      recordTrap(method, bci, reason);
     // Each of these leaves a whole loop to the interpreter.
-    if (reason == TrapReason::kPredicate || reason == TrapReason::kLongLoop) return retire(code);
+    if (reason == TrapReason::kPredicate || reason == TrapReason::kLongLoop || reason == TrapReason::kGuess)
+      return retire(code);
     noteSlowPath(code);
   }
 
@@ -130,6 +136,7 @@ class Policy final : public CompilerInterface {
     }
     request.speculates = notes.recompilations < kRecompilationsWithSpeculation &&
                          !(flags.CompileAtFirstCall && notes.recompilations == 0);
+    request.guesses = request.speculates && notes.wrongGuesses < kMaxWrongGuesses;
     submit(thread, request);
   }
 };

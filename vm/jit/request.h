@@ -15,6 +15,8 @@ struct Request {
   int osrLockCount = 0;
   /// Whether paths that have never run may be left to the interpreter.
   bool speculates = true;
+  /// Whether checks may move ahead of loops as guesses; see TrapReason::kGuess.
+  bool guesses = false;
 
   bool isOsr() const { return osrBci != CompiledMethod::kNotOsr; }
   /// For logs.

@@ -59,7 +59,7 @@ struct Metaspace {
 
   std::mutex mutex;
   ChunkPool pool;
-  Total used, committed, classUsed;
+  Total used, committed, classUsed, everCommitted;
   /// Newest first.
   std::atomic<MetadataUnit*> units = nullptr;
   std::unordered_set<RootBlock*> youngBlocks;
@@ -72,6 +72,7 @@ Chunk* takeChunk(size_t size) {
   uint8_t* memory = metaspace->pool.take(size);
   if (memory == nullptr) fatal("the {} MB reserved for class metadata are used up", kReservedBytes / kMB);
   metaspace->committed.add(size);
+  metaspace->everCommitted.add(size);
   return new (memory) Chunk{nullptr, static_cast<uint32_t>(size)};
 }
 
@@ -86,6 +87,8 @@ struct MetadataUnit::Storage {
   uint8_t* end = nullptr;
   size_t used = 0;
   size_t classUsed = 0;
+  /// Metaspace::everCommitted when it took its last chunk.
+  size_t lastGrowth = metaspace->everCommitted.get();
   Compact<Chunk> chunks;
   /// Newest first.
   Compact<RootBlock> roots;
@@ -109,6 +112,7 @@ void* MetadataUnit::Storage::allocateInNewChunk(size_t bytes) {
   const size_t needed = sizeof(Chunk) + bytes;
   Chunk* chunk = takeChunk(alignUp(needed > usual / 2 ? needed : usual, kChunkAlignment));
   chunk->next = std::exchange(chunks, chunk);
+  lastGrowth = metaspace->everCommitted.get();
   auto* start = reinterpret_cast<uint8_t*>(chunk);
   if (chunk->size - needed >= static_cast<size_t>(end - top)) {
     top = start + needed;
@@ -249,6 +253,11 @@ size_t MetadataUnit::committedBytes() const {
   size_t bytes = 0;
   for (const Chunk* chunk = storage_->chunks; chunk != nullptr; chunk = chunk->next) bytes += chunk->size;
   return bytes;
+}
+
+size_t MetadataUnit::bytesSinceGrowth() const {
+  const std::lock_guard lock(metaspace->mutex);
+  return metaspace->everCommitted.get() - storage_->lastGrowth;
 }
 
 bool initializeMetaspace() {

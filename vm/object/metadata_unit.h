@@ -64,6 +64,8 @@ class MetadataUnit {
   bool isDead() const { return !marked && !permanent_ && holder != nullptr; }
   size_t usedBytes() const;
   size_t committedBytes() const;
+  /// How much other units have grown since this one last did.
+  size_t bytesSinceGrowth() const;
 
   /// One of the roots: the loader object, or the hidden class's mirror. Whoever keeps it alive keeps the unit alive.
   /// Null for the boot loader. A unit that is still being set up, and has no holder yet, counts as marked.

@@ -79,7 +79,8 @@ enum class TrapReason : uint8_t {
   kIntrinsic,   // Arguments that an intrinsic leaves to the real method.
   kPredicate,   // A check moved ahead of its loop.
   kLongLoop,    // A loop with no poll would run for too long.
-  kStress,      // -XX:DeoptimizeEvery
+  kGuess,       // A check moved ahead of its loop that rests on the profile, or that some iterations skip.
+  kStress,      // -XX:DeoptimizeEvery. Never recorded, so it needs no bit.
 };
 
 struct RootMaps;

@@ -46,18 +46,24 @@ Result<void> copyCheckingEach(Thread& thread, const ObjectArray* from, int32_t f
                               int32_t toIndex, int32_t length) {
   const Class& source = *from->type()->component;
   const Class& wanted = *to->type()->component;
-  for (int32_t i = 0; i < length; i++) {
-    const Object* element = from->at(fromIndex + i);
-    if (element != nullptr && !element->type()->isSubtypeOf(wanted)) [[unlikely]] {
-      if (!wanted.isSubtypeOf(source)) return throwTypeMismatch(thread, source.externalName(), wanted.externalName());
-      return throwNew(thread, KnownClass::kArrayStoreException,
-                      "arraycopy: element type mismatch: can not cast one of the elements of {}[] to the type of the "
-                      "destination array, {}",
-                      source.externalName(), wanted.externalName());
+  const Ref* elements = from->data<Ref>() + fromIndex;
+  Ref* copies = to->data<Ref>() + toIndex;
+  int32_t copied = 0;
+  for (const Class* fitting = &wanted; copied < length; copied++) {
+    const Object* element = barrier::load(elements + copied);
+    if (element != nullptr && element->type() != fitting) {
+      if (!element->type()->isSubtypeOf(wanted)) break;
+      fitting = element->type();
     }
-    to->put(toIndex + i, element);
+    copies[copied] = Ref::to(element);
   }
-  return {};
+  barrier::slotsWritten(copies, copied);
+  if (copied == length) return {};
+  if (!wanted.isSubtypeOf(source)) return throwTypeMismatch(thread, source.externalName(), wanted.externalName());
+  return throwNew(thread, KnownClass::kArrayStoreException,
+                  "arraycopy: element type mismatch: can not cast one of the elements of {}[] to the type of the "
+                  "destination array, {}",
+                  source.externalName(), wanted.externalName());
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "vm/runtime/elementary_functions.h"
 
 #include <dlfcn.h>
+#include <emmintrin.h>
 #include <gnu/lib-names.h>
 
 #include <cmath>
@@ -34,6 +35,7 @@ const Libm& libm() {
 
 double power(double base, double exponent) {
   if (exponent == 2) return base * base;
+  if (exponent == 0.5 && base > 0) return _mm_cvtsd_f64(_mm_sqrt_pd(_mm_set_sd(base)));
   // C gives 1 for a base of 1 in both cases.
   if (std::isnan(exponent) || (std::isinf(exponent) && std::abs(base) == 1)) return NAN;
   return exponent == 0 ? 1 : libm().pow(base, exponent);

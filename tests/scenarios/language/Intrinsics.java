@@ -83,6 +83,7 @@ public class Intrinsics {
             Long.numberOfTrailingZeros(a), Long.reverseBytes(a)});
         check("multiplyExact", INTEGERS, INTEGERS, (a, b) -> Math.multiplyExact(a.longValue(), b.longValue()));
         check("square", FLOATS, FLOATS, (a, b) -> new double[] {Math.pow(a, 2), StrictMath.pow(a, 2), StrictMath.pow(a, b)});
+        check("root", FLOATS, FLOATS, (a, b) -> new double[] {Math.pow(a, 0.5)});
         check("bits", INTEGERS, FLOATS, (a, b) -> Check.all(Float.intBitsToFloat(a.intValue()), Double.longBitsToDouble(a),
                 Float.floatToRawIntBits(b.floatValue()), Double.doubleToRawLongBits(b)));
         check("floats", FLOATS, FLOATS, (a, b) -> new double[] {Math.sqrt(a), StrictMath.sqrt(a), Math.abs(a),

@@ -34,6 +34,8 @@ TEST(InstructionLength, AgreesWithTheAssembler) {
     check(out.movsd(xmm9, place));
     check(out.movss(place, xmm0));
     check(out.vmovsd(xmm1, place));
+    check(out.k(k2).z().vmovups(zmm9, sized(64)));
+    check(out.vpmovdb(sized(16), zmm1));
     check(out.movbe(rax, place));
     check(out.roundsd(xmm1, place, 1));
     check(out.rorx(rax, place, 1));

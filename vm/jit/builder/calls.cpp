@@ -178,6 +178,9 @@ bool Parser::shouldInline(Method& callee, Arguments arguments) {
   float frequency = out_.block()->frequency;
   auto nodes = static_cast<float>(graph_.nodeCount());
   auto budget = static_cast<float>(flags.InlineNodeBudget);
+  // Inlined, a method calls just the lambda that it is given, where its own code has to suit all of them.
+  auto isLambda = [](const Node* argument) { return argument->refType.isExact && argument->refType.bound->isHidden; };
+  bool getsLambda = std::ranges::any_of(arguments.subspan(callee.isStatic() ? 0 : 1), isLambda);
   bool isWorthIt = false;
   if (callee.isLambdaForm) {
     isWorthIt = true;
@@ -187,11 +190,11 @@ bool Parser::shouldInline(Method& callee, Arguments arguments) {
     isWorthIt = false;
   } else if (callee.codeLength <= kSmallSize) {
     isWorthIt = nodes < 2 * budget;
-  } else if (callee.codeLength <= flags.FreqInlineSize && nodes < budget) {
+  } else if (callee.codeLength <= flags.FreqInlineSize * (getsLambda ? 2 : 1) && nodes < budget) {
     // A fresh object as an argument may never need allocating once its uses are in sight.
     bool getsFreshObject = std::any_of(arguments.begin(), arguments.end(),
                                        [](const Node* argument) { return argument->op == Op::kNewInstance; });
-    const CompiledMethod* compiled = callee.compiled;
+    const CompiledMethod* compiled = getsLambda ? nullptr : callee.compiled.get();
     bool isLargeAlready = compiled != nullptr && compiled->codeSize > flags.InlineSmallCode * (getsFreshObject ? 2 : 1);
     isWorthIt = !isLargeAlready && frequency >= 0.1F + nodes / budget;
   }

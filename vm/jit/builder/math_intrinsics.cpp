@@ -44,9 +44,14 @@ bool square(IntrinsicCall& call) {
 
 bool elementary(IntrinsicCall& call) {
   if (call.row.name == "pow" && square(call)) return true;
-  return call.graph.queries.isAvailable(loadElementaryFunctions) &&
-         call.returns(
-             call.callLeaf(Op::kCallPure, elementaryFunctionNamed(call.row.name), Type::kDouble, call.arguments()));
+  if (!call.graph.queries.isAvailable(loadElementaryFunctions)) return false;
+  Node* base = call.argument(0);
+  if (call.row.name == "pow" && call.argument(1)->isConstant(std::bit_cast<int64_t>(0.5)) &&
+      call.returnsIf({Cond::kFloatGreater, base, call.graph.constant(Type::kDouble, 0)}, 0.99F,
+                     [&] { return call.out.add(Op::kSqrt, Type::kDouble, {base}); }))
+    return true;
+  return call.returns(
+      call.callLeaf(Op::kCallPure, elementaryFunctionNamed(call.row.name), Type::kDouble, call.arguments()));
 }
 
 /// The library's own C function, which uses neither its JNIEnv nor its class, so results equal the interpreter's.

@@ -50,6 +50,29 @@ bool withoutReceiver(IntrinsicCall& call) {
   return call.returns(call.callRoutine(Op::kCallLeaf, kRoutine, call.arguments().subspan(1, kCount)));
 }
 
+/// Most strings differ within their first word. That of an empty one is not its own, but may be read.
+bool compareLatin1(IntrinsicCall& call) {
+  Writer& out = call.out;
+  auto smaller = [&](Node* a, Node* b) { return out.select({Cond::kLess, a, b}, a, b); };
+  Node* known = call.graph.intConstant(sizeof(int64_t));
+  Node* words[2];
+  for (size_t i = 0; i < 2; i++) {
+    call.requireNotNull(call.argument(i));
+    known = smaller(out.arrayLength(call.argument(i)), known);
+    words[i] = call.accessRaw(BasicType::kLong, call.argument(i), call.graph.longConstant(Array::kDataOffset));
+  }
+  Node* bit = out.add(Op::kTrailingZeros, Type::kInt, {out.binary(Op::kXor, words[0], words[1])});
+  auto difference = [&] {
+    Node* shift = out.binary(Op::kAnd, bit, -8);
+    auto byteOf = [&](Node* word) {
+      return out.binary(Op::kAnd, out.convert(out.binary(Op::kUshr, word, shift), Type::kInt), UINT8_MAX);
+    };
+    return out.binary(Op::kSub, byteOf(words[0]), byteOf(words[1]));
+  };
+  return call.returnsIf({Cond::kLess, out.binary(Op::kUshr, bit, 3), known}, 0.7F, difference) ||
+         call.returns(call.callLeaf(Op::kCallPure, compareStrings<uint8_t>, Type::kInt, call.arguments()));
+}
+
 bool utf16ToBytes(IntrinsicCall& call) {
   Node* length = call.argument(2);
   call.require({Cond::kBelow, length, call.graph.intConstant(Array::kMaxLength / 2)});
@@ -100,7 +123,7 @@ void addRoutineIntrinsics(IntrinsicTable& table) {
   table.insert(
       table.end(),
       {
-          {kLatin1, "compareTo", "([B[B)I", kReading<compareStrings<uint8_t>>},
+          {kLatin1, "compareTo", "([B[B)I", compareLatin1},
           {kLatin1, "compareToUTF16", "([B[B)I", kReading<compareLatin1ToUtf16>},
           {kLatin1, "hashCode", "([B)I", kReading<polynomialHash<uint8_t>>},
           {kLatin1, "indexOfChar", "([BIII)I", kReading<indexOfChar<uint8_t>>},

@@ -52,6 +52,7 @@ std::vector<Method*> findNotedMethods(Thread& thread) {
 void forget(Method& method) {
   MethodNotes& notes = notesOf(method);
   notes.recompilations = 0;
+  notes.wrongGuesses = 0;
   clearHints(method);
   method.profile->countdown = fullCountdown();
   CodeRegistry::retireAll(method);

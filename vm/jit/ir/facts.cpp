@@ -175,6 +175,11 @@ std::optional<bool> Facts::evaluateComparison(const Condition& condition, const 
     if (fact.other == condition.right && isComparison(fact.cond) && !fact.isExactClass)
       possible &= outcomesOf(fact.cond);
   });
+  // The last index of a loop over a whole array: an int that has been widened has room below it.
+  if (left->op == Op::kAdd && left->input(0) == right && left->input(1)->isConstant(-1) && right->type == Type::kLong &&
+      right->op == Op::kConvert && right->input(0)->type == Type::kInt) {
+    possible &= outcomesOf(Cond::kLess);
+  }
   // An object that this method allocates is none that existed before.
   auto isOld = [](const Node* value) { return value->isConstant() || value->op == Op::kParameter; };
   if (left != right &&

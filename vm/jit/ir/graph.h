@@ -113,6 +113,8 @@ class Graph {
   uint32_t blockCount() const { return blockCount_; }
 
   Queries& queries;
+  /// As Request::guesses.
+  bool guesses = false;
   Vector<Block*> blocks;
   /// Inner ones first.
   Vector<Loop*> loops;

@@ -6,8 +6,8 @@
 
 namespace siphon::jit {
 
-/// What a VectorLoop node does for each group of iterations. The node's inputs are the first value of the counter, the
-/// value at which to stop, then the addresses and the invariant values that the steps name.
+/// What a VectorLoop node does for each group of iterations. The node's inputs are the first value of the counter, that
+/// plus the number of iterations to do, then the addresses and the invariant values that the steps name.
 ///
 /// No vector is ever a value of the graph, so none meets the register allocator or a safepoint.
 struct VectorProgram {

@@ -61,6 +61,27 @@ bool CountedLoop::cannotWrap() const {
   return cond != Cond::kNotEqual && fitsInt32(last + step);
 }
 
+int64_t factorOf(const Node* scaling) {
+  int64_t amount = scaling->input(1)->immediate;
+  return scaling->op == Op::kShl ? int64_t{1} << (amount & (isWide(scaling->type) ? 63 : 31)) : amount;
+}
+
+int64_t CountedLoop::scaleOf(const Loop& loop, const Node* value) const {
+  constexpr int64_t kMaxScale = 1 << 16;
+  if (value == counter) return 1;
+  if (!loop.defines(value) || isFloating(value->type)) return 0;
+  int64_t scale = 0;
+  if (value->op == Op::kAdd || value->op == Op::kSub) {
+    if (!loop.defines(value->input(1))) return scaleOf(loop, value->input(0));
+    if (!loop.defines(value->input(0))) scale = scaleOf(loop, value->input(1)) * (value->op == Op::kSub ? -1 : 1);
+  } else if ((value->op == Op::kMul || value->op == Op::kShl) && value->input(1)->isConstant()) {
+    if (fitsInt32(factorOf(value))) scale = scaleOf(loop, value->input(0)) * factorOf(value);
+  } else if (value->op == Op::kConvert && value->type == Type::kLong) {
+    scale = scaleOf(loop, value->input(0));
+  }
+  return std::abs(scale) <= kMaxScale ? scale : 0;
+}
+
 Node* CountedLoop::countTrips(Graph& graph, Preheader& ahead) const {
   Node* distance = ahead.add(Op::kSub, Type::kLong, {ahead.widen(limit), ahead.widen(start())});
   return ahead.add(Op::kDiv, Type::kLong, {ahead.plus(distance, lastFromLimit() + step), graph.longConstant(step)});

@@ -22,6 +22,9 @@ struct CountedLoop {
   Block* tester() const { return body->predecessors[0]; }
   size_t stay() const { return tester()->successors[0] == body ? 0 : 1; }
   bool cannotWrap() const;
+  /// By how much `value` follows the counter, if it is a small multiple of that plus values from outside the loop; or
+  /// 0.
+  int64_t scaleOf(const Loop& loop, const Node* value) const;
   /// Writes, as a long, how often the test passes if the counter does not wrap. It may be negative in place of 0.
   Node* countTrips(Graph& graph, Preheader& ahead) const;
   /// The farthest that the counter can be in the body, as a distance from the limit.
@@ -35,6 +38,9 @@ std::optional<CountedLoop> findCountedLoop(const Loop& loop);
 std::optional<CountedLoop> findLoopTestedAfterStep(const Loop& loop);
 /// Whether each iteration that goes round again passes through the block.
 bool runsInEveryIteration(const Loop& loop, const Block* block);
+
+/// Of a Mul or Shl by a constant.
+int64_t factorOf(const Node* scaling);
 
 void dropPolls(std::span<Block* const> blocks);
 

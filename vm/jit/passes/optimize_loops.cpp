@@ -9,11 +9,17 @@ namespace {
 
 /// Checking the bounds of a shorter loop costs more than it saves.
 constexpr float kMinTripsForRangeChecks = 3;
+/// Of the iterations, that make a check.
+constexpr float kMinShareToGuess = 0.25F;
 
 class LoopOptimizer {
  public:
   LoopOptimizer(Graph& graph, Loop& loop)
-      : graph_(graph), loop_(loop), ahead_(graph, loop), movesChecks_(ahead_.takesChecks()) {}
+      : graph_(graph),
+        loop_(loop),
+        ahead_(graph, loop),
+        movesChecks_(ahead_.takesChecks()),
+        guesses_(graph.guesses && movesChecks_ && ahead_.takesChecks(TrapReason::kGuess)) {}
 
   void run() {
     for (Block* block : loop_.blocks) {
@@ -56,10 +62,8 @@ class LoopOptimizer {
     }
     bool isSafe =
         std::none_of(node->inputs.begin(), node->inputs.end(), [this](Node* input) { return isTainted(input); });
-    if (node->op == Op::kGuard && isSafe && alwaysRuns && movesChecks_) {
-      ahead_.addCheck(node->condition());
-      return true;
-    }
+    if (node->op == Op::kGuard && isSafe && hoistCheck(node, alwaysRuns)) return true;
+    hasInvariantBranch_ |= node->op == Op::kBranch;
     for (Node* value : tested) {
       if (!value->isConstant()) tainted_.push_back(objectBehind(value));
     }
@@ -68,6 +72,22 @@ class LoopOptimizer {
     if (node->op == Op::kLoadElement)
       ahead_.addCheck({Cond::kBelow, node->input(1), ahead_.add(Op::kArrayLength, Type::kInt, {node->input(0)})});
     ahead_.place(node);
+    return true;
+  }
+
+  bool hoistCheck(const Node* guard, bool alwaysRuns) {
+    bool isOfProfile = guard->reason == TrapReason::kClassCheck || guard->reason == TrapReason::kUnreached ||
+                       guard->reason == TrapReason::kGuess;
+    // Behind an invariant branch, a check may be one that no iteration makes.
+    bool isLikely = !hasInvariantBranch_ && guard->block->frequency >= kMinShareToGuess * loop_.header->frequency &&
+                    guard->block->frequency >= kMinTripsForRangeChecks * ahead_.frequency();
+    if (guesses_ && (alwaysRuns ? isOfProfile : isLikely)) {
+      ahead_.addCheck(guard->condition(), TrapReason::kGuess);
+    } else if (alwaysRuns && movesChecks_) {
+      ahead_.addCheck(guard->condition());
+    } else {
+      return false;
+    }
     return true;
   }
 
@@ -123,27 +143,7 @@ class LoopOptimizer {
     counted.counter->range = counted.step > 0 ? IntRange{start.low, INT32_MAX} : IntRange{INT32_MIN, start.high};
   }
 
-  static int64_t factorOf(const Node* scaling) {
-    int64_t amount = scaling->input(1)->immediate;
-    return scaling->op == Op::kShl ? int64_t{1} << (amount & 31) : amount;
-  }
-
-  /// By how much `index` follows the counter, if it is a small multiple of that plus values from outside the loop; or
-  /// 0.
-  int64_t scaleOf(const Node* index, const Node* counter) const {
-    constexpr int64_t kMaxScale = 1 << 16;
-    if (index == counter) return 1;
-    int64_t scale = 0;
-    if (index->op == Op::kAdd || index->op == Op::kSub) {
-      if (!loop_.defines(index->input(1))) return scaleOf(index->input(0), counter);
-      if (!loop_.defines(index->input(0))) scale = scaleOf(index->input(1), counter) * (index->op == Op::kSub ? -1 : 1);
-    } else if ((index->op == Op::kMul || index->op == Op::kShl) && index->input(1)->isConstant()) {
-      scale = scaleOf(index->input(0), counter) * factorOf(index);
-    }
-    return std::abs(scale) <= kMaxScale ? scale : 0;
-  }
-
-  /// Such an index where the counter has that value, as a long that has not wrapped.
+  /// An index that follows the counter, where that has the given value, as a long that has not wrapped.
   Node* indexAt(Node* index, const Node* counter, Node* value) {
     if (index == counter) return value;
     if (!loop_.defines(index)) return ahead_.widen(index);
@@ -159,7 +159,7 @@ class LoopOptimizer {
     auto replace = [&](const Node* node) {
       if (node->op != Op::kGuard || loop_.defines(node->input(1))) return false;
       Node* index = node->input(0);
-      int64_t scale = scaleOf(index, counted.counter);
+      int64_t scale = index->type == Type::kInt ? counted.scaleOf(loop_, index) : 0;
       bool checksLength = node->cond == Cond::kBelow || node->cond == Cond::kLess;
       if (scale == 0 || (!checksLength && !(node->cond == Cond::kGreaterOrEqual && node->input(1)->isConstant())))
         return false;
@@ -208,7 +208,7 @@ class LoopOptimizer {
     IntRange span = counted.start()->range.unite(counted.limit->range);
     if (int64_t{span.high} - span.low <= kMaxTrips) return true;
     auto walksArray = [&](const Node* node) {
-      return node->isElementAccess() && scaleOf(node->input(1), counted.counter) != 0;
+      return node->isElementAccess() && counted.scaleOf(loop_, node->input(1)) != 0;
     };
     if (!ahead_.takesChecks(TrapReason::kLongLoop) || !loop_.anyNode(walksArray)) return false;
     Node* start = ahead_.widen(counted.start());
@@ -224,6 +224,8 @@ class LoopOptimizer {
   Loop& loop_;
   Preheader ahead_;
   bool movesChecks_;
+  bool guesses_;
+  bool hasInvariantBranch_ = false;
   /// Invariant values that a test which stays in the loop is about.
   Vector<Node*> tainted_;
 };

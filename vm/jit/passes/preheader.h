@@ -8,8 +8,8 @@ namespace siphon::jit {
 
 /// Puts nodes ahead of a loop that still has its LoopEntry.
 ///
-/// A check there may fail where the loop would not have. It then deoptimises to the loop's header, and that loop never
-/// gets a check for the same reason again.
+/// A check there may fail where the loop would not have. It then deoptimises to the loop's header, and that loop gets
+/// no more checks for the same reason.
 class Preheader {
  public:
   Preheader(Graph& graph, const Loop& loop) : graph_(graph), block_(loop.preheader()), entry_(loop.entry()) {

@@ -4,9 +4,11 @@
 #include "vm/jit/passes/counted_loop.h"
 #include "vm/jit/passes/passes.h"
 #include "vm/jit/x64/lower.h"
+#include "vm/object/mirror.h"
 
-// A loop qualifies if it counts up by one and its body is a single block with no checks left. A VectorLoop ahead of it
-// does the iterations in groups, and the loop itself does the rest, or all of them if its arrays overlap badly.
+// A loop qualifies if it counts up, its accesses advance by one element at a time, and its body is a single block with
+// no checks left. A VectorLoop ahead of it does the iterations in groups, and the loop itself does the rest, or all of
+// them if its arrays overlap badly.
 namespace siphon::jit {
 namespace {
 
@@ -15,6 +17,13 @@ constexpr float kMinTripCount = 12;
 constexpr int64_t kMaxConstantOffset = 1 << 20;
 
 bool isShift(Op op) { return op == Op::kShl || op == Op::kShr || op == Op::kUshr; }
+
+/// Of an element, or of the memory of a buffer.
+bool isAccess(const Node* node) {
+  if (node->op != Op::kLoadRaw) return node->isElementAccess() || node->storesRawBytes();
+  return !node->isVolatile &&
+         (node->input(0)->isNull() || node->input(0)->refType.bound == &primitiveArrayClass(BasicType::kByte));
+}
 
 /// Whether AVX2 has the operation.
 bool hasVectorForm(const Node* node) {
@@ -64,13 +73,21 @@ class Vectorizer {
   }
 
  private:
-  /// `array[counter + offset + constant]`
+  /// `array[counter + offset + constant]`, or one of Unsafe, which has neither of those.
   struct Access {
     Node* node;
     Node* offset = nullptr;
     int64_t constant = 0;
 
     Node* array() const { return node->input(0); }
+    bool isRaw() const { return !node->isElementAccess(); }
+    int64_t size() const { return classfile::sizeInBytes(node->access); }
+    uint8_t alias() const { return isRaw() ? aliasOfElements(BasicType::kByte) : node->alias; }
+    bool conflictsWith(const Access& other) const {
+      return alias() == other.alias() && (node->writes() | other.node->writes()) != 0;
+    }
+    /// In bytes, from its address.
+    int64_t displacement() const { return isRaw() ? node->immediate : Array::kDataOffset + constant * size(); }
   };
 
   /// A value that the vector loop needs.
@@ -79,6 +96,11 @@ class Vectorizer {
     int remainingUses = 0;
     int vectorRegister = -1;
   };
+
+  /// The vector loop leaves out such a store, and leaves the last iteration to the loop itself.
+  bool isOverwrittenByLast(const Node* node) const {
+    return node->op == Op::kStoreField && !loop_.defines(node->input(0));
+  }
 
   bool findAccumulator() {
     for (Node* phi : loop_.header->phis) {
@@ -96,7 +118,7 @@ class Vectorizer {
     std::optional<Op> manner;
     for (const Node* node : counted_.body->nodes) {
       auto uses = std::count_if(node->inputs.begin(), node->inputs.end(), isPartial);
-      if (uses == 0) continue;
+      if (uses == 0 || isOverwrittenByLast(node)) continue;
       if (node->op == Op::kSelect) {
         if (uses != 2 || !isPartial(node->input(2)) || !isPartial(node->input(3))) return false;
       } else {
@@ -123,6 +145,17 @@ class Vectorizer {
     return splitIndex(index->input(1 - side), access);
   }
 
+  bool addAccess(Node* node) {
+    Access& access = accesses_.emplace_back(Access{node});
+    // The check for overlaps holds only between accesses of one size.
+    auto differsInSize = [&](const Access& other) {
+      return other.conflictsWith(access) && other.size() != access.size();
+    };
+    if (loop_.defines(access.array()) || std::ranges::any_of(accesses_, differsInSize)) return false;
+    if (access.isRaw()) return counted_.scaleOf(loop_, node->input(1)) * counted_.step == access.size();
+    return counted_.step == 1 && splitIndex(node->input(1), access);
+  }
+
   Lanes* find(const Node* value) {
     auto found = std::find_if(needed_.begin(), needed_.end(), [=](const Lanes& lanes) { return lanes.value == value; });
     return found != needed_.end() ? &*found : nullptr;
@@ -134,7 +167,7 @@ class Vectorizer {
   }
 
   static std::span<Node*> operandsOf(const Node* node) {
-    if (node->isElementAccess()) return node->inputs.subspan(2);
+    if (isAccess(node)) return node->inputs.subspan(2);
     return isShift(node->op) && node->input(1)->isConstant() ? node->inputs.first(1) : node->inputs;
   }
 
@@ -145,17 +178,11 @@ class Vectorizer {
     for (auto entry = nodes.rbegin() + 1; entry != nodes.rend(); ++entry) {
       Node* node = *entry;
       if (node->op == Op::kPoll || (node->has(kPure) && find(node) == nullptr)) continue;
-      if (node->isElementAccess()) {
-        Access& access = accesses_.emplace_back(Access{node});
-        // The chars of a byte array overlap its bytes in ways that the check of offsets does not see.
-        auto differsInSize = [=](const Access& other) {
-          return other.node->alias == node->alias && other.node->access != node->access;
-        };
-        if (std::any_of(accesses_.begin(), accesses_.end(), differsInSize)) return false;
-        if (loop_.defines(access.array()) || !splitIndex(node->input(1), access)) return false;
-      } else if (!node->has(kPure) || !hasVectorForm(node)) {
-        return false;
+      if (isOverwrittenByLast(node)) {
+        leavesLast_ = true;
+        continue;
       }
+      if (isAccess(node) ? !addAccess(node) : !node->has(kPure) || !hasVectorForm(node)) return false;
       work_.push_back(node);
       for (Node* operand : operandsOf(node)) need(operand);
     }
@@ -166,6 +193,7 @@ class Vectorizer {
     };
     program_.usesMasks = hasWideVectors();
     program_.lanes = (any(isWide) ? 4 : 8) * (program_.usesMasks ? 2 : 1);
+    if (counted_.step != 1 && find(counted_.counter) != nullptr) return false;
     return !accesses_.empty() && !any([](Type type) { return type == Type::kRef; });
   }
 
@@ -178,7 +206,10 @@ class Vectorizer {
 
   int addressOf(const Access& access) {
     auto isSame = [&](const Access* other) {
-      return other->array() == access.array() && other->offset == access.offset;
+      if (access.isRaw() || other->isRaw())
+        return access.isRaw() == other->isRaw() && other->size() == access.size() && other->array() == access.array() &&
+               other->node->input(1) == access.node->input(1);
+      return other->array() == access.array() && other->offset == access.offset && other->size() == access.size();
     };
     auto found = std::find_if(addresses_.begin(), addresses_.end(), isSame);
     if (found != addresses_.end()) return static_cast<int>(found - addresses_.begin());
@@ -220,7 +251,8 @@ class Vectorizer {
     if (isShift(node->op)) step.immediate = node->input(1)->immediate;
     if (access != nullptr) {
       step.input = addressOf(*access);
-      step.immediate = Array::kDataOffset + access->constant * classfile::sizeInBytes(node->access);
+      step.op = node->type == Type::kVoid ? Op::kStoreElement : Op::kLoadElement;
+      step.immediate = access->displacement();
     }
     // The result has a register of its own, so a step may write it before it has read all operands.
     if (node->type != Type::kVoid) step.result = takeRegister();
@@ -250,42 +282,63 @@ class Vectorizer {
     return node;
   }
 
+  Node* inFirstIteration(Node* value) {
+    if (value == counted_.counter) return counted_.start();
+    if (!loop_.defines(value)) return value;
+    Vector<Node*> inputs;
+    for (Node* input : value->inputs) inputs.push_back(inFirstIteration(input));
+    return place(graph_.newNode(value->op, value->type, inputs));
+  }
+
+  /// The vector loop's index starts where the counter does, and goes up by one for each iteration. This is the address
+  /// for an index of 0.
+  Node* baseOf(const Access& access) {
+    Node* offset =
+        access.isRaw()
+            ? add(Op::kAdd, Type::kLong,
+                  {inFirstIteration(access.node->input(1)), add(Op::kMul, widen(counted_.start()), -access.size())})
+            : add(Op::kMul, widen(access.offset), access.size());
+    if (access.array()->isNull()) return offset;
+    return add(Op::kAdd, Type::kLong, {add(Op::kAddress, Type::kLong, {access.array()}), offset});
+  }
+
   /// Doing a group at once goes wrong only if an access reaches what an earlier one of the body reaches in a later
   /// iteration of the same group, and one of them writes.
-  Node* unlessOverlapping(Node* count) {
-    Node* none = graph_.longConstant(0);
+  Node* unlessOverlapping(Node* count, const Vector<Node*>& bases) {
     for (auto later = accesses_.begin(); later != accesses_.end(); ++later) {
       for (auto earlier = accesses_.begin(); earlier != later; ++earlier) {
-        if (earlier->node->alias != later->node->alias || (earlier->node->writes() | later->node->writes()) == 0)
-          continue;
-        Node* distance = add(Op::kSub, Type::kLong, {widen(later->offset), widen(earlier->offset)});
-        distance = add(Op::kAdd, distance, later->constant - earlier->constant - 1);
-        Node* ifSameArray = select({Cond::kBelow, distance, graph_.longConstant(program_.lanes - 1)}, none, count);
-        count = select({Cond::kEqual, earlier->array(), later->array()}, ifSameArray, count);
+        if (!later->conflictsWith(*earlier)) continue;
+        Node* distance = add(Op::kSub, Type::kLong, {bases[addressOf(*later)], bases[addressOf(*earlier)]});
+        distance = add(Op::kAdd, distance, later->displacement() - earlier->displacement() - 1);
+        Node* reach = graph_.longConstant(program_.lanes * later->size() - 1);
+        count = select({Cond::kBelow, distance, reach}, graph_.longConstant(0), count);
       }
     }
     return count;
   }
 
   void insertVectorLoop() {
-    Node* start = counted_.start();
-    Node* trips = add(Op::kSub, Type::kLong, {widen(counted_.limit), widen(start)});
+    Vector<Node*> bases;
+    for (const Access* access : addresses_) bases.push_back(baseOf(*access));
+    Node* start = widen(counted_.start());
+    Node* distance = add(Op::kAdd, add(Op::kSub, Type::kLong, {widen(counted_.limit), start}), leavesLast_ ? -1 : 0);
+    Node* trips = add(Op::kDiv, distance, counted_.step);
     Node* none = graph_.longConstant(0);
     Node* count =
         select({Cond::kGreater, trips, none}, program_.usesMasks ? trips : add(Op::kAnd, trips, -program_.lanes), none);
-    Node* end = add(Op::kAdd, Type::kInt, {start, add(Op::kConvert, Type::kInt, {unlessOverlapping(count)})});
+    count = unlessOverlapping(count, bases);
 
-    Vector<Node*> inputs{widen(start), widen(end)};
+    Vector<Node*> inputs{start, add(Op::kAdd, Type::kLong, {start, count})};
     inputs.insert(inputs.end(), invariants_.begin(), invariants_.end());
-    for (const Access* access : addresses_) {
-      Node* offset = add(Op::kMul, widen(access->offset), classfile::sizeInBytes(access->node->access));
+    for (Node* base : bases) {
       program_.addresses.push_back(static_cast<int>(inputs.size()));
-      inputs.push_back(add(Op::kAdd, Type::kLong, {add(Op::kAddress, Type::kLong, {access->array()}), offset}));
+      inputs.push_back(base);
     }
     Node* node =
         place(graph_.newNode(Op::kVectorLoop, accumulator_ != nullptr ? accumulator_->type : Type::kVoid, inputs));
     node->subject = &program_;
-    counted_.counter->inputs[0] = end;
+    counted_.counter->inputs[0] =
+        add(Op::kConvert, Type::kInt, {add(Op::kAdd, Type::kLong, {start, add(Op::kMul, count, counted_.step)})});
     if (accumulator_ != nullptr)
       accumulator_->inputs[0] = add(program_.reduction, node->type, {accumulator_->input(0), node});
     for (Block* block : loop_.blocks) {
@@ -306,6 +359,7 @@ class Vectorizer {
   Vector<Node*> invariants_;
   Vector<const Access*> addresses_;
   uint32_t busyRegisters_ = 0;
+  bool leavesLast_ = false;
   bool fits_ = true;
 };
 
@@ -316,7 +370,7 @@ bool vectorize(Graph& graph, const Loop& loop) {
     return false;
   if (loop.header->frequency < std::max(kMinFrequency, kMinTripCount * loop.preheader()->frequency)) return false;
   std::optional<CountedLoop> counted = findCountedLoop(loop);
-  return counted && counted->step == 1 && Vectorizer(graph, loop, *counted).run();
+  return counted && counted->step > 0 && Vectorizer(graph, loop, *counted).run();
 }
 
 }  // namespace

@@ -85,20 +85,19 @@ class CCall {
 };
 
 /// References go into new handles, which C code may delete.
-void addParameters(Thread& thread, CCall& call, const Value* slot, std::string_view descriptor) {
-  for (auto [type, text] : classfile::MethodDescriptor(descriptor)) {
-    switch (type) {
-      case BasicType::kReference:
-        call.addPointer(thread.handle(slot->asObject()).slot());
-        break;
-      case BasicType::kFloat:
-      case BasicType::kDouble:
-        call.addFloating(slot->bits);
-        break;
-      default:
-        call.addInteger(slot->bits);
+void addParameters(Thread& thread, CCall& call, std::span<const Value> slots, std::string_view descriptor) {
+  // By slots, since the descriptor's iterator would search for the end of the last class name too.
+  size_t at = 1;
+  for (size_t slot = 0; slot < slots.size(); slot++) {
+    const char kind = descriptor[at];
+    if (kind == 'L' || kind == '[') {
+      call.addPointer(thread.handle(slots[slot].asObject()).slot());
+      if (slot + 1 < slots.size()) at += classfile::fieldDescriptorLength(descriptor.substr(at));
+      continue;
     }
-    slot += slotCount(type);
+    kind == 'F' || kind == 'D' ? call.addFloating(slots[slot].bits) : call.addInteger(slots[slot].bits);
+    if (kind == 'J' || kind == 'D') slot++;
+    at++;
   }
 }
 
@@ -143,7 +142,8 @@ Value callJniMethod(Thread& thread, Value* arguments, Method& method) {
   CCall call;
   call.addPointer(jniEnvOf(thread));
   call.addPointer(thread.handles.push(self.get()));
-  addParameters(thread, call, method.isStatic() ? arguments : arguments + 1, method.descriptor());
+  addParameters(thread, call, std::span(arguments, method.argumentSlots).subspan(method.isStatic() ? 0 : 1),
+                method.descriptor());
 
   LocalFrame* callersFrames = std::exchange(innermostFrame, nullptr);
   thread.leaveRunning(ThreadState::kInNative);

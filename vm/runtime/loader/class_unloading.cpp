@@ -33,17 +33,14 @@ void resetThreshold(size_t bytesWanted) {
   threshold = std::max<size_t>(flags.MetaspaceSize, 2 * (metaspaceUsage().committed + bytesWanted));
 }
 
-/// A large program that is starting grows one loader, or only those that never die, and a collection would free
+/// A large program that is starting has loaders that still grow, or that never die, and a collection would free
 /// nothing.
 bool mayMuchBeDead(size_t committed) {
-  size_t unloadable = 0;
-  size_t largest = 0;
+  size_t doubtful = 0;
   MetadataUnit::forEach([&](const MetadataUnit& unit) {
-    const size_t bytes = unit.isPermanent() ? 0 : unit.committedBytes();
-    unloadable += bytes;
-    largest = std::max(largest, bytes);
+    if (!unit.isPermanent() && unit.bytesSinceGrowth() > committed / 8) doubtful += unit.committedBytes();
   });
-  return unloadable - largest >= committed / 4;
+  return doubtful >= committed / 4;
 }
 
 void countUnloaded(const Class& type) {
