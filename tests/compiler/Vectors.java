@@ -32,7 +32,18 @@ public class Vectors {
         for (int value : values) sum += value;
     }
 
+    /** The longs only reach a field, so they must not widen the lanes, nor be loaded in them. */
     // IR after vectors: 1 VectorLoop
+    // IR after vectors: 1 Address
+    void keepLast(int[] values, long[] longs) {
+        for (int i = 0; i < values.length; i++) {
+            values[i]++;
+            sum = longs[i];
+        }
+    }
+
+    // IR after vectors: 1 VectorLoop
+    // IR after vectors: 1 Guard LessOrEqual 4194304
     static void fill(ByteBuffer buffer, int value) {
         for (buffer.clear(); buffer.hasRemaining(); ) buffer.putInt(value);
     }
@@ -54,6 +65,8 @@ public class Vectors {
             Vectors holder = new Vectors();
             holder.addUp(values);
             Expect.equal(3 * 990, holder.sum);
+            holder.keepLast(values, java.util.stream.LongStream.range(0, 45).toArray());
+            Expect.equal(44 + 133, holder.sum + values[44]);
             ByteBuffer buffer = ByteBuffer.allocate(4 * 45).order(ByteOrder.LITTLE_ENDIAN);
             fill(buffer, i);
             Expect.equal(4 * 45, buffer.position());

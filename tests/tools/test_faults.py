@@ -4,11 +4,14 @@ import contextlib
 import os
 import re
 import socket
+import unittest
 from pathlib import Path
 
 from harness import PRIVATE_TMP, SIPHON, ToolTest, eventually, needs_namespaces, new_folder, run, scratch, tool
 
 THREAD_DUMP = b"1\0threaddump\0\0\0\0"
+
+hides_tmp = unittest.skipIf(SIPHON.resolve().is_relative_to("/tmp"), "a new /tmp would hide the build")
 
 
 def on_small_tmp(prepare="true"):
@@ -43,6 +46,7 @@ class FaultTest(ToolTest):
 
 
 @needs_namespaces
+@hides_tmp
 class FullDisk(FaultTest):
     def test_a_dump_fails_and_leaves_nothing(self):
         vm = self.siphon(prefix=on_small_tmp())
@@ -83,6 +87,7 @@ class FullDisk(FaultTest):
 
 
 @needs_namespaces
+@hides_tmp
 class CleanedTmp(FaultTest):
     def test_the_files_come_back(self):
         vm = self.siphon(prefix=PRIVATE_TMP)

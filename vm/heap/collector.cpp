@@ -86,7 +86,7 @@ void Collector::recordPromotions(const YoungOutcome& outcome, int tenuringThresh
 bool Collector::runYoung(GcCause cause) {
   const int64_t startNanos = begin(cause, false);
   const size_t oldUsedBefore = generations.old.used();
-  const int tenuringThreshold = sizes_.bypass() != 0 ? 0 : promotion_.tenuringThreshold();
+  const int tenuringThreshold = sizes_.bypassBytes() != 0 ? 0 : promotion_.tenuringThreshold();
   const YoungOutcome outcome = collectYoung(tenuringThreshold, softLifetimeMillis());
   hasPromotionFailed_ = outcome.promotionFailed;
   isCrowded_ = false;
@@ -108,7 +108,7 @@ void Collector::collectForEden(GcCause cause) {
   } else if (old.used() > sizes_.old()) {
     runFull(cause, FullReason::kOldFull, false);
   } else {
-    bypass_.start(sizes_.bypass());
+    bypass_.start(sizes_.bypassBytes());
   }
 }
 

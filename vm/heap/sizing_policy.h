@@ -44,7 +44,7 @@ class SizingPolicy {
   size_t oldWithLargestLoan() const;
   /// How much to allocate in old before eden is used again; see EdenBypass. Unless 0, the next young collection is to
   /// promote all that survives.
-  size_t bypass() const { return bypass_; }
+  size_t bypassBytes() const { return bypass_; }
   void minimizeYoung() { young_ = settings_.NewSize; }
 
   /// `survived` is what it copied, and `retained` what the whole heap holds afterwards.

@@ -43,6 +43,7 @@ Result<void> suspendThread(Thread& thread, Handle<> javaThread) {
     target.isSuspended = true;
     target.stackLimit = Thread::kPoisonedLimit;
   });
+  Thread::fenceRemotely();
   // The target may be this thread, or be suspending it in turn.
   for (;;) {
     SIPHON_TRY(obeyRequests(thread));

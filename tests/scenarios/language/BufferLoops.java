@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import sun.misc.Unsafe;
 
 public class BufferLoops {
     static final int SIZE = 640;
@@ -102,7 +103,24 @@ public class BufferLoops {
         }
     }
 
-    public static void main(String[] args) throws IOException {
+    static void fill(Unsafe unsafe, long middle, int first, byte value) {
+        for (int i = 0; i < 1000; i++) unsafe.putByte(middle + (first + i), value);
+    }
+
+    /** Only the pages that are written take memory. */
+    static void wrappingOffset() throws ReflectiveOperationException {
+        var field = Unsafe.class.getDeclaredField("theUnsafe");
+        field.setAccessible(true);
+        Unsafe unsafe = (Unsafe) field.get(null);
+        long start = unsafe.allocateMemory((1L << 32) + 4096);
+        for (int i = 0; i < 2000; i++) fill(unsafe, start, i, (byte) 1);
+        fill(unsafe, start + (1L << 31), Integer.MAX_VALUE - 99, (byte) 7);
+        Check.print("an offset that wraps", unsafe.getByte(start + 899) + " " + unsafe.getByte(start + 900));
+        unsafe.freeMemory(start);
+    }
+
+    public static void main(String[] args) throws Exception {
+        wrappingOffset();
         truncatedMapping();
         checkAll(ByteBuffer.allocate(SIZE).order(ByteOrder.LITTLE_ENDIAN),
                 ByteBuffer.allocateDirect(SIZE).order(ByteOrder.LITTLE_ENDIAN));

@@ -92,6 +92,41 @@ public class HandWrittenCode {
                 sequence + COLLECT + "; iload 0; " + BOX + "; areturn");
     }
 
+    static class Base {
+        int value() {
+            return 1;
+        }
+    }
+
+    static class Late extends Base {
+        int value() {
+            return 2;
+        }
+    }
+
+    static Base base = new Base();
+
+    public static int value() {
+        return base.value();
+    }
+
+    /** The code loses an assumption while it waits for a lock, at the start of a subroutine that never returns. */
+    static void deoptimizedInSubroutine() throws Throwable {
+        MethodHandle method = load("public static f(Ljava/lang/Object;I)I",
+                "try from to failed; invokestatic HandWrittenCode.value()I; istore 3; jsr sub; iconst_m1; ireturn; "
+                + "sub:; astore 2; aload 0; monitorenter; from:; aload 0; monitorexit; to:; "
+                + "iload 1; iload 3; iadd; ireturn; failed:; athrow").find("A", "f", int.class, Object.class, int.class);
+        Object lock = new Object();
+        Check.hot("a lock in a subroutine", ROUNDS, () -> (int) method.invokeExact(lock, 41));
+        Thread waiter = new Thread(() -> Check.once("after waiting", () -> (int) method.invokeExact(lock, 41)));
+        synchronized (lock) {
+            waiter.start();
+            while (waiter.getState() != Thread.State.BLOCKED) Thread.sleep(1);
+            base = (Base) Class.forName("HandWrittenCode$Late").getDeclaredConstructor().newInstance();
+        }
+        waiter.join();
+    }
+
     static void wideInstructions() throws Exception {
         values("wide locals",
                 FRESH + "; astore 300; iload 0; i2l; lstore 301; iload 0; i2d; dstore 303; fconst_2; fstore 305; "
@@ -125,8 +160,9 @@ public class HandWrittenCode {
                 "try from to caught; " + enter + "from:; return; to:; caught:; pop; " + exit + "return");
     }
 
-    public static void main(String[] args) throws Exception {
+    public static void main(String[] args) throws Throwable {
         subroutines();
+        deoptimizedInSubroutine();
         wideInstructions();
         monitors();
         for (String descriptor : new String[] {"Z", "B", "C", "S"}) {

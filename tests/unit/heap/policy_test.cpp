@@ -92,11 +92,11 @@ TEST(Sizing, EdenIsBypassedForStretchesThatTheHeapBounds) {
   SizingPolicy policy(settings, 0);
   int64_t now = 0;
   collectYoung(policy, now, 0.5, 200 * kMB, 30 * kMB);
-  EXPECT_EQ(policy.bypass(), 50 * kMB);
+  EXPECT_EQ(policy.bypassBytes(), 50 * kMB);
   collectYoung(policy, now, 0.5, 2 * kGB, 8 * kMB);
-  EXPECT_EQ(policy.bypass(), 128 * kMB);
+  EXPECT_EQ(policy.bypassBytes(), 128 * kMB);
   policy.youngCollected({now, now}, 6 * kMB, 2 * kGB);
-  EXPECT_EQ(policy.bypass(), 0);
+  EXPECT_EQ(policy.bypassBytes(), 0);
 }
 
 TEST(Sizing, EdenIsNotBypassedIfNothingIsToBePromotedByAge) {
@@ -104,7 +104,7 @@ TEST(Sizing, EdenIsNotBypassedIfNothingIsToBePromotedByAge) {
   SizingPolicy policy(settings, 0);
   int64_t now = 0;
   collectYoung(policy, now, 0.5, kGB, 30 * kMB);
-  EXPECT_EQ(policy.bypass(), 0);
+  EXPECT_EQ(policy.bypassBytes(), 0);
 }
 
 TEST(Sizing, OldKeepsItsFreeRatiosBetweenFloorAndCeiling) {

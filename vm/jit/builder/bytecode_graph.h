@@ -41,7 +41,7 @@ class BytecodeGraph {
   const char* obstacle() const { return obstacle_; }
   /// In reverse post-order, the entry first.
   const Vector<BytecodeBlock*>& blocks() const { return blocks_; }
-  /// Before the instruction at `bci`, which is in the block or follows it.
+  /// Before the instruction at `bci`, which is in the block.
   bool isLive(const BytecodeBlock& block, int bci, int local) const {
     return live_.has(firstLiveBit(block, bci) + local);
   }

@@ -89,7 +89,8 @@ Node* Parser::callRuntime(RuntimeFunction function, Type result, std::initialize
 
 void Parser::lock(Node* object, int nextBci) {
   frame_.locks.push_back(object);
-  out_.add(Op::kLock, Type::kVoid, {object})->state = captureState(nextBci, frame_.top);
+  const BytecodeBlock& next = nextBci == block_->end ? *block_->next(nextBci) : *block_;
+  out_.add(Op::kLock, Type::kVoid, {object})->state = captureState(next, nextBci, frame_.top);
 }
 
 void Parser::unlock(Node* object) {

@@ -59,7 +59,7 @@ struct Loop {
   uint64_t writes = 0;
 
   Block* preheader() const { return header->predecessors[0]; }
-  /// Its LoopEntry, until the pass that unrolls.
+  /// Its LoopEntry, until the pass that unrolls. A VectorLoop ahead of that makes its state stale.
   Node* entry() const { return preheader()->nodes.end()[-2]; }
   bool contains(const Block* block) const {
     const Loop* loop = block->loop;

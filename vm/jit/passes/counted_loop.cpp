@@ -87,6 +87,18 @@ Node* CountedLoop::countTrips(Graph& graph, Preheader& ahead) const {
   return ahead.add(Op::kDiv, Type::kLong, {ahead.plus(distance, lastFromLimit() + step), graph.longConstant(step)});
 }
 
+bool CountedLoop::makeSureItEndsSoon(Graph& graph, Preheader& ahead, bool mayCheck) const {
+  constexpr int64_t kMaxTrips = 1 << 20;
+  IntRange span = start()->range.unite(limit->range);
+  if (int64_t{span.high} - span.low <= kMaxTrips) return true;
+  if (!mayCheck || !ahead.takesChecks(TrapReason::kLongLoop)) return false;
+  Node* low = ahead.widen(step > 0 ? start() : limit);
+  Node* distance = ahead.add(Op::kSub, Type::kLong, {ahead.widen(step > 0 ? limit : start()), low});
+  ahead.addCheck({Cond::kLessOrEqual, distance, graph.longConstant(kMaxTrips * std::abs(int64_t{step}))},
+                 TrapReason::kLongLoop);
+  return true;
+}
+
 void dropPolls(std::span<Block* const> blocks) {
   for (Block* block : blocks) std::erase_if(block->nodes, [](const Node* node) { return node->op == Op::kPoll; });
 }

@@ -7,8 +7,8 @@
 namespace siphon::jit {
 namespace {
 
-/// Checking the bounds of a shorter loop costs more than it saves.
-constexpr float kMinTripsForRangeChecks = 3;
+/// Checks ahead of a shorter loop cost more than they save.
+constexpr float kMinTripsForChecks = 3;
 /// Of the iterations, that make a check.
 constexpr float kMinShareToGuess = 0.25F;
 
@@ -30,10 +30,10 @@ class LoopOptimizer {
     std::optional<CountedLoop> counted = findCountedLoop(loop_);
     if (!counted) return;
     boundCounter(*counted);
-    if (movesChecks_ && loop_.header->frequency >= kMinTripsForRangeChecks * ahead_.frequency()) {
+    if (movesChecks_ && loop_.header->frequency >= kMinTripsForChecks * ahead_.frequency()) {
       removeRangeChecks(*counted);
     }
-    if (loop_.isInnermost && hasNeedlessPolls() && makeSureItEndsSoon(*counted)) dropPolls(loop_.blocks);
+    if (loop_.isInnermost && hasNeedlessPolls() && endsSoon(*counted)) dropPolls(loop_.blocks);
   }
 
  private:
@@ -80,7 +80,7 @@ class LoopOptimizer {
                        guard->reason == TrapReason::kGuess;
     // Behind an invariant branch, a check may be one that no iteration makes.
     bool isLikely = !hasInvariantBranch_ && guard->block->frequency >= kMinShareToGuess * loop_.header->frequency &&
-                    guard->block->frequency >= kMinTripsForRangeChecks * ahead_.frequency();
+                    guard->block->frequency >= kMinTripsForChecks * ahead_.frequency();
     if (guesses_ && (alwaysRuns ? isOfProfile : isLikely)) {
       ahead_.addCheck(guard->condition(), TrapReason::kGuess);
     } else if (alwaysRuns && movesChecks_) {
@@ -200,24 +200,12 @@ class LoopOptimizer {
            !loop_.anyNode([](const Node* node) { return node->has(kCalls); });
   }
 
-  /// Other threads wait for a loop that has no poll. One that walks an array is usually short; if it turns out not to
-  /// be, it is compiled again with its poll.
-  bool makeSureItEndsSoon(const CountedLoop& counted) {
-    constexpr int64_t kMaxTrips = 1 << 20;
-    if (!counted.cannotWrap()) return false;
-    IntRange span = counted.start()->range.unite(counted.limit->range);
-    if (int64_t{span.high} - span.low <= kMaxTrips) return true;
+  /// A loop that walks an array is usually short.
+  bool endsSoon(const CountedLoop& counted) {
     auto walksArray = [&](const Node* node) {
       return node->isElementAccess() && counted.scaleOf(loop_, node->input(1)) != 0;
     };
-    if (!ahead_.takesChecks(TrapReason::kLongLoop) || !loop_.anyNode(walksArray)) return false;
-    Node* start = ahead_.widen(counted.start());
-    Node* limit = ahead_.widen(counted.limit);
-    Node* distance = counted.step > 0 ? ahead_.add(Op::kSub, Type::kLong, {limit, start})
-                                      : ahead_.add(Op::kSub, Type::kLong, {start, limit});
-    ahead_.addCheck({Cond::kLessOrEqual, distance, graph_.longConstant(kMaxTrips * std::abs(int64_t{counted.step}))},
-                    TrapReason::kLongLoop);
-    return true;
+    return counted.cannotWrap() && counted.makeSureItEndsSoon(graph_, ahead_, loop_.anyNode(walksArray));
   }
 
   Graph& graph_;

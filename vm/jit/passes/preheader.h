@@ -29,6 +29,15 @@ class Preheader {
     return add(Op::kAdd, value->type, {value, graph_.constant(value->type, amount)});
   }
 
+  Node* times(Node* value, int64_t factor) {
+    return add(Op::kMul, value->type, {value, graph_.constant(value->type, factor)});
+  }
+  Node* select(const Condition& condition, Node* ifTrue, Node* ifFalse) {
+    Node* node = add(Op::kSelect, ifTrue->type, {condition.left, condition.right, ifTrue, ifFalse});
+    node->cond = condition.cond;
+    return node;
+  }
+
   bool takesChecks(TrapReason reason = TrapReason::kPredicate) const {
     return !entry_->state->method->profile->hasTrapped(entry_->state->bci, reason);
   }

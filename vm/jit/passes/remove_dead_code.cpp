@@ -11,7 +11,7 @@ bool mayDrop(const Node* node) {
   return node->isDroppable() && (node->op != Op::kNewArray || node->input(1)->range.high <= kLongestDroppedArray);
 }
 
-/// An unused array that may be large gives way to a check that it is not.
+/// An unused array that may be large gives way to a check that it is not, as an intrinsic checks its arguments.
 void checkLengthInstead(Graph& graph, Node* array) {
   if (array->state->method->profile->hasTrapped(array->state->bci, TrapReason::kIntrinsic)) return;
   if (array->input(1)->range.low > kLongestDroppedArray) return;

@@ -30,8 +30,7 @@ void skipToEnd(Graph& graph, const Loop& loop, const CountedLoop& counted) {
   Preheader ahead(graph, loop);
   Node* zero = graph.longConstant(0);
   Node* signedTrips = counted.countTrips(graph, ahead);
-  Node* trips = ahead.add(Op::kSelect, Type::kLong, {signedTrips, zero, zero, signedTrips});
-  trips->cond = Cond::kLess;
+  Node* trips = ahead.select({Cond::kLess, signedTrips, zero}, zero, signedTrips);
   for (Node* phi : loop.header->phis) {
     Node* factor = phi->type == Type::kLong ? trips : ahead.add(Op::kConvert, Type::kInt, {trips});
     Node* total = ahead.add(Op::kMul, phi->type, {factor, incrementOf(loop, phi)});
@@ -40,7 +39,7 @@ void skipToEnd(Graph& graph, const Loop& loop, const CountedLoop& counted) {
   Duplicator(graph).decide(loop.header, 1 - counted.stay());
 }
 
-bool removeInnermost(Graph& graph) {
+bool removeOnce(Graph& graph) {
   bool changed = false;
   for (const Loop* loop : graph.loops) {
     std::optional<CountedLoop> counted = onlySums(*loop) ? findCountedLoop(*loop) : std::nullopt;
@@ -56,7 +55,7 @@ bool removeInnermost(Graph& graph) {
 bool removeEmptyLoops(Graph& graph) {
   constexpr int kMaxRounds = 2;
   int rounds = 0;
-  for (; rounds < kMaxRounds && removeInnermost(graph); rounds++) {
+  for (; rounds < kMaxRounds && removeOnce(graph); rounds++) {
     simplify(graph);
     optimizeLoops(graph);
   }

@@ -31,20 +31,14 @@ size_t factorFor(const Loop& loop) {
 
 /// Holds only if the loop's own test would pass `factor` times.
 Condition testForGroup(Graph& graph, const Loop& loop, const CountedLoop& counted, size_t factor) {
-  auto add = [&](Op op, Type type, std::initializer_list<Node*> inputs) {
-    Node* node = graph.newNode(op, type, inputs);
-    loop.preheader()->insertBeforeTerminator(node);
-    return node;
-  };
+  Preheader ahead(graph, loop);
   bool goesUp = counted.step > 0;
   Cond cond = goesUp ? Cond::kLess : Cond::kGreater;
   int64_t distance = counted.lastFromLimit() + (goesUp ? 1 : -1) - static_cast<int64_t>(factor - 1) * counted.step;
-  Node* limit =
-      add(Op::kAdd, Type::kLong, {add(Op::kConvert, Type::kLong, {counted.limit}), graph.longConstant(distance)});
+  Node* limit = ahead.plus(ahead.widen(counted.limit), distance);
   Node* never = graph.longConstant(goesUp ? INT32_MIN : INT32_MAX);
-  Node* clamped = add(Op::kSelect, Type::kLong, {limit, never, never, limit});
-  clamped->cond = cond;
-  return {cond, counted.counter, add(Op::kConvert, Type::kInt, {clamped})};
+  Node* clamped = ahead.select({cond, limit, never}, never, limit);
+  return {cond, counted.counter, ahead.add(Op::kConvert, Type::kInt, {clamped})};
 }
 
 void unroll(Graph& graph, const Loop& loop, const CountedLoop& counted, size_t factor, Duplicator& duplicator) {

@@ -35,7 +35,7 @@ Block* findInvariantBranch(const Loop& loop) {
 void unswitch(Graph& graph, const Loop& loop, Block* tester, Duplicator& duplicator) {
   Block* header = loop.header;
   Block* preheader = loop.preheader();
-  const Node* loopEntry = preheader->nodes.end()[-2];
+  const Node* loopEntry = loop.entry();
   preheader->nodes.resize(preheader->nodes.size() - 2);
   preheader->nodes.emplace_back(graph.newTest(Op::kBranch, tester->terminator()->condition()))->block = preheader;
   preheader->successors.resize(2);

@@ -64,10 +64,13 @@ bool hasVectorForm(const Node* node) {
 class Vectorizer {
  public:
   Vectorizer(Graph& graph, const Loop& loop, const CountedLoop& counted)
-      : graph_(graph), loop_(loop), counted_(counted), program_(*make<VectorProgram>()) {}
+      : graph_(graph), loop_(loop), counted_(counted), ahead_(graph, loop), program_(*make<VectorProgram>()) {}
 
   bool run() {
     if (!findAccumulator() || !findWork() || !translate()) return false;
+    // A buffer may be a mapped file, and take any time to read.
+    if (std::ranges::any_of(accesses_, &Access::isRaw) && !counted_.makeSureItEndsSoon(graph_, ahead_, true))
+      return false;
     insertVectorLoop();
     return true;
   }
@@ -177,7 +180,8 @@ class Vectorizer {
     const Vector<Node*>& nodes = counted_.body->nodes;
     for (auto entry = nodes.rbegin() + 1; entry != nodes.rend(); ++entry) {
       Node* node = *entry;
-      if (node->op == Op::kPoll || (node->has(kPure) && find(node) == nullptr)) continue;
+      bool onlyGivesValue = node->has(kPure) || (isAccess(node) && node->has(kReads));
+      if (node->op == Op::kPoll || (onlyGivesValue && find(node) == nullptr)) continue;
       if (isOverwrittenByLast(node)) {
         leavesLast_ = true;
         continue;
@@ -265,41 +269,37 @@ class Vectorizer {
     return step;
   }
 
-  Node* place(Node* node) {
-    loop_.preheader()->insertBeforeTerminator(node);
-    return node;
-  }
-  Node* add(Op op, Type type, std::initializer_list<Node*> inputs) { return place(graph_.newNode(op, type, inputs)); }
-  Node* add(Op op, Node* left, int64_t right) {
-    return add(op, left->type, {left, graph_.constant(left->type, right)});
-  }
-  Node* widen(Node* value) {
-    return value != nullptr ? add(Op::kConvert, Type::kLong, {value}) : graph_.longConstant(0);
-  }
-  Node* select(Condition condition, Node* ifTrue, Node* ifFalse) {
-    Node* node = add(Op::kSelect, ifTrue->type, {condition.left, condition.right, ifTrue, ifFalse});
-    node->cond = condition.cond;
-    return node;
+  Node* sum(Node* first, Node* second) { return ahead_.add(Op::kAdd, Type::kLong, {first, second}); }
+  Node* difference(Node* first, Node* second) { return ahead_.add(Op::kSub, Type::kLong, {first, second}); }
+  Node* noneIf(const Condition& condition, Node* count) {
+    return ahead_.select(condition, graph_.longConstant(0), count);
   }
 
-  Node* inFirstIteration(Node* value) {
+  /// Of the offset of a raw access. Leaves no iterations in `count` if an int in that would wrap on the way.
+  Node* inFirstIteration(Node* value, Node*& count) {
     if (value == counted_.counter) return counted_.start();
     if (!loop_.defines(value)) return value;
     Vector<Node*> inputs;
-    for (Node* input : value->inputs) inputs.push_back(inFirstIteration(input));
-    return place(graph_.newNode(value->op, value->type, inputs));
+    for (Node* input : value->inputs) inputs.push_back(inFirstIteration(input, count));
+    Node* first = ahead_.place(graph_.newNode(value->op, value->type, inputs));
+    if (value->op == Op::kConvert && value->input(0) != counted_.counter) {
+      Node* last = sum(first, ahead_.times(count, counted_.scaleOf(loop_, value) * counted_.step));
+      count = noneIf({Cond::kNotEqual, last, ahead_.widen(ahead_.add(Op::kConvert, Type::kInt, {last}))}, count);
+    }
+    return first;
   }
 
   /// The vector loop's index starts where the counter does, and goes up by one for each iteration. This is the address
   /// for an index of 0.
-  Node* baseOf(const Access& access) {
-    Node* offset =
-        access.isRaw()
-            ? add(Op::kAdd, Type::kLong,
-                  {inFirstIteration(access.node->input(1)), add(Op::kMul, widen(counted_.start()), -access.size())})
-            : add(Op::kMul, widen(access.offset), access.size());
-    if (access.array()->isNull()) return offset;
-    return add(Op::kAdd, Type::kLong, {add(Op::kAddress, Type::kLong, {access.array()}), offset});
+  Node* baseOf(const Access& access, Node*& count) {
+    Node* offset = graph_.longConstant(0);
+    if (access.isRaw()) {
+      offset = inFirstIteration(access.node->input(1), count);
+      offset = difference(offset, ahead_.times(ahead_.widen(counted_.start()), access.size()));
+    } else if (access.offset != nullptr) {
+      offset = ahead_.times(ahead_.widen(access.offset), access.size());
+    }
+    return access.array()->isNull() ? offset : sum(ahead_.add(Op::kAddress, Type::kLong, {access.array()}), offset);
   }
 
   /// Doing a group at once goes wrong only if an access reaches what an earlier one of the body reaches in a later
@@ -308,48 +308,47 @@ class Vectorizer {
     for (auto later = accesses_.begin(); later != accesses_.end(); ++later) {
       for (auto earlier = accesses_.begin(); earlier != later; ++earlier) {
         if (!later->conflictsWith(*earlier)) continue;
-        Node* distance = add(Op::kSub, Type::kLong, {bases[addressOf(*later)], bases[addressOf(*earlier)]});
-        distance = add(Op::kAdd, distance, later->displacement() - earlier->displacement() - 1);
-        Node* reach = graph_.longConstant(program_.lanes * later->size() - 1);
-        count = select({Cond::kBelow, distance, reach}, graph_.longConstant(0), count);
+        Node* distance = difference(bases[addressOf(*later)], bases[addressOf(*earlier)]);
+        distance = ahead_.plus(distance, later->displacement() - earlier->displacement() - 1);
+        count = noneIf({Cond::kBelow, distance, graph_.longConstant(program_.lanes * later->size() - 1)}, count);
       }
     }
     return count;
   }
 
   void insertVectorLoop() {
-    Vector<Node*> bases;
-    for (const Access* access : addresses_) bases.push_back(baseOf(*access));
-    Node* start = widen(counted_.start());
-    Node* distance = add(Op::kAdd, add(Op::kSub, Type::kLong, {widen(counted_.limit), start}), leavesLast_ ? -1 : 0);
-    Node* trips = add(Op::kDiv, distance, counted_.step);
-    Node* none = graph_.longConstant(0);
+    Node* trips = ahead_.plus(counted_.countTrips(graph_, ahead_), leavesLast_ ? -1 : 0);
     Node* count =
-        select({Cond::kGreater, trips, none}, program_.usesMasks ? trips : add(Op::kAnd, trips, -program_.lanes), none);
+        program_.usesMasks ? trips : ahead_.add(Op::kAnd, Type::kLong, {trips, graph_.longConstant(-program_.lanes)});
+    count = noneIf({Cond::kLess, trips, graph_.longConstant(0)}, count);
+    Vector<Node*> bases;
+    for (const Access* access : addresses_) bases.push_back(baseOf(*access, count));
     count = unlessOverlapping(count, bases);
 
-    Vector<Node*> inputs{start, add(Op::kAdd, Type::kLong, {start, count})};
+    Node* start = ahead_.widen(counted_.start());
+    Vector<Node*> inputs{start, sum(start, count)};
     inputs.insert(inputs.end(), invariants_.begin(), invariants_.end());
     for (Node* base : bases) {
       program_.addresses.push_back(static_cast<int>(inputs.size()));
       inputs.push_back(base);
     }
-    Node* node =
-        place(graph_.newNode(Op::kVectorLoop, accumulator_ != nullptr ? accumulator_->type : Type::kVoid, inputs));
+    Node* node = ahead_.place(
+        graph_.newNode(Op::kVectorLoop, accumulator_ != nullptr ? accumulator_->type : Type::kVoid, inputs));
     node->subject = &program_;
+
     counted_.counter->inputs[0] =
-        add(Op::kConvert, Type::kInt, {add(Op::kAdd, Type::kLong, {start, add(Op::kMul, count, counted_.step)})});
+        ahead_.add(Op::kConvert, Type::kInt, {sum(start, ahead_.times(count, counted_.step))});
     if (accumulator_ != nullptr)
-      accumulator_->inputs[0] = add(program_.reduction, node->type, {accumulator_->input(0), node});
+      accumulator_->inputs[0] = ahead_.add(program_.reduction, node->type, {accumulator_->input(0), node});
     for (Block* block : loop_.blocks) {
-      block->frequency =
-          loop_.preheader()->frequency * (program_.usesMasks ? 1 : static_cast<float>(program_.lanes) / 2);
+      block->frequency = ahead_.frequency() * (program_.usesMasks ? 1 : static_cast<float>(program_.lanes) / 2);
     }
   }
 
   Graph& graph_;
   const Loop& loop_;
   const CountedLoop& counted_;
+  Preheader ahead_;
   VectorProgram& program_;
   Node* accumulator_ = nullptr;
   /// In the order of the body.

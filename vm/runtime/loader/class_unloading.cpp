@@ -35,12 +35,12 @@ void resetThreshold(size_t bytesWanted) {
 
 /// A large program that is starting has loaders that still grow, or that never die, and a collection would free
 /// nothing.
-bool mayMuchBeDead(size_t committed) {
+bool mayMuchBeDead(size_t total) {
   size_t doubtful = 0;
   MetadataUnit::forEach([&](const MetadataUnit& unit) {
-    if (!unit.isPermanent() && unit.bytesSinceGrowth() > committed / 8) doubtful += unit.committedBytes();
+    if (!unit.isPermanent() && unit.bytesSinceGrowth() > total / 8) doubtful += unit.committedBytes();
   });
-  return doubtful >= committed / 4;
+  return doubtful >= total / 4;
 }
 
 void countUnloaded(const Class& type) {
