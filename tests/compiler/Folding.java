@@ -25,6 +25,19 @@ public class Folding {
         return Math.addExact(a >> 1, 7) + Math.multiplyExact(b >> 8, 3L);
     }
 
+    // IR after final: no Sub
+    // IR after final: 3 And
+    static boolean areMultiples(int a, long b) {
+        return a % 2 == 0 & b % 16 == 0;
+    }
+
+    // IR after final: 1 AndNot
+    // IR after final: 1 LowestBit
+    // IR after final: 1 WithoutLowestBit
+    static long bitTricks(int a, long b) {
+        return (a & ~(int) b) + (-b & b) + ((a - 1) & a);
+    }
+
     // IR after final: 1 RotateLeft
     // IR after final: no Ushr
     static int rotation(int a) {
@@ -106,6 +119,8 @@ public class Folding {
             Expect.equal(i % 4 == 0 ? i : i % 4 == 3 ? 8 * i : -1, shiftsByTestedCount(i, i % 4));
             Expect.equal(i % 16 < 8 ? (1L << 32) - 1 - i : i % 8 < 4 ? 2 : 1, masks(~i));
             Expect.equal(84, constants());
+            Expect.equal(i % 16 == 4, areMultiples(1500 - i, 1508 - i));
+            Expect.equal(0b1000 + 0b10 + 0b1000, bitTricks(0b1100, 0b0110));
             Expect.equal(i / 2 + 7 + 3 * 4, exactArithmetic(i, 1024));
             Expect.equal(-7 - 2 + 12, divisionByConstants(-50, -129));
             Expect.equal(0x468ACF02, rotation(0x12345678));

@@ -23,6 +23,7 @@ def of_integers(name: str) -> list[str]:
         ($T + $T_literal) ¦ ($T * $T_literal) ¦ ($T & $T_literal) ¦ ($T / $divisor) ¦ ($T % $divisor)
         ($T / ($T | 1)) ¦ ($T % ($T | 1)) ¦ ($T / ($rare ? $T : 3)) ¦ ($T_variable++) ¦ ($T_variable ^= $T)
         Math.min($T, $T) ¦ Math.max($T, $T) ¦ Math.abs($T) ¦ Math.floorMod($T, $divisor)
+        ($T_variable & -$T_variable) ¦ ($T_variable & ($T_variable - 1)) ¦ (~$T & $T) ¦ ($T * $small)
         Math.floorDiv($T, $divisor) ¦ Math.addExact($T >> 1, $rare ? $T : 1) ¦ Math.multiplyExact($rare ? $T : 1, 3)
     """.replace("$T", f"${name}"))
 
@@ -93,6 +94,7 @@ EXPRESSIONS = {
         ($int $relation $int) ¦ ($int $relation $int) ¦ ($int $relation $int_literal) ¦ ($counter $relation $int)
         ($int_variable $relation $small) ¦ ($int_variable $relation $int_variable) ¦ ($long $relation $long)
         ($float $relation $float) ¦ ($double $relation $double) ¦ (($int & $int_literal) == 0) ¦ (($long & $long) != 0)
+        ($int % $divisor == 0) ¦ ($long % $divisor != 0)
         ($boolean && $boolean) ¦ ($boolean || $boolean) ¦ ($boolean ^ $boolean) ¦ (!$boolean) ¦ $rare ¦ $cell.z
         ($cell == $cell) ¦ ($cell.next != null) ¦ ($object == $object) ¦ ($object instanceof $class)
         ($object.getClass() == $class.class) ¦ $class.class.isInstance($object) ¦ $text.equals($text)

@@ -24,6 +24,11 @@ constexpr size_t kComfortableYoung = 40 * kMB;
 /// a quarter of the heap's use.
 constexpr size_t kLongestBypass = 128 * kMB;
 
+/// Trying a larger eden meanwhile copies all of it, so it waits until this much has been allocated.
+constexpr size_t kBytesBetweenTrials = 512 * kMB;
+/// What old may keep free, within MaxHeapFreeRatio, to make pressing full collections rarer.
+constexpr size_t kCheapRoom = 192 * kMB;
+
 // Shares of the time that collections take.
 constexpr double kIdleShare = 0.01;
 constexpr double kNoticeableShare = 0.04;
@@ -147,6 +152,7 @@ void SizingPolicy::youngCollected(Pause pause, size_t survived, size_t retained)
   const double survival = static_cast<double>(survived) / static_cast<double>(young().eden);
   outlivesEden_ = survival > kNearlyAll && (outlivesEden_ || young_ >= kComfortableYoung);
 
+  sinceLargeEden_ = young_ >= kComfortableYoung ? 0 : sinceLargeEden_ + survived + bypass_;
   // Whoever has fixed the size of young, or asked that nothing be promoted by age, gets the classic rules.
   const bool mayBypass = settings_.NewSize < settings_.MaxNewSize && settings_.MaxTenuringThreshold < 16;
   bypass_ =
@@ -157,7 +163,7 @@ void SizingPolicy::youngCollected(Pause pause, size_t survived, size_t retained)
     // A large eden has not helped, and a small one is copied from the cache.
     wanted = bypass_ != 0 ? settings_.NewSize : young_ / 2;
   } else if (share > kNoticeableShare) {
-    const size_t bound = std::max(kComfortableYoung, retained) * (share > kPressingShare ? 2 : 1);
+    const size_t bound = std::max(kComfortableYoung, std::min(retained, lastLive_)) * (share > kPressingShare ? 2 : 1);
     wanted = std::clamp(survival > kNearlyAll ? kComfortableYoung : bound, young_, 2 * young_);
   } else if (share < kIdleShare) {
     wanted = young_ - young_ / 8;
@@ -178,12 +184,21 @@ void SizingPolicy::makeRoomInOld(size_t used) {
 }
 
 void SizingPolicy::fullCollected(Pause pause, size_t oldUsed) {
-  int64_t leastFree = settings_.MinHeapFreeRatio;
-  if (shareOfTime(pause, lastFullNanos_) > kPressingShare) leastFree = (leastFree + settings_.MaxHeapFreeRatio) / 2;
+  const bool isPressing = shareOfTime(pause, lastFullNanos_) > kPressingShare;
   lastFullNanos_ = pause.endNanos;
+  lastLive_ = oldUsed;
+  const size_t most = oldLeavingFree(oldUsed, settings_.MaxHeapFreeRatio);
+  if (isPressing) {
+    const size_t least = oldLeavingFree(oldUsed, (settings_.MinHeapFreeRatio + settings_.MaxHeapFreeRatio) / 2);
+    old_ =
+        std::max({std::min(old_, largestOld()), least, std::min(alignUp(oldUsed + kCheapRoom, kSpaceAlignment), most)});
+  } else {
+    old_ = std::clamp(old_, oldLeavingFree(oldUsed, settings_.MinHeapFreeRatio), most);
+  }
+
   // Lifetimes may have changed since a large eden was tried.
-  if (outlivesEden_) young_ = std::clamp<size_t>(kComfortableYoung, young_, settings_.MaxNewSize);
-  old_ = std::clamp(old_, oldLeavingFree(oldUsed, leastFree), oldLeavingFree(oldUsed, settings_.MaxHeapFreeRatio));
+  if (outlivesEden_ && sinceLargeEden_ >= kBytesBetweenTrials)
+    young_ = std::clamp<size_t>(kComfortableYoung, young_, settings_.MaxNewSize);
 }
 
 }  // namespace siphon

@@ -78,6 +78,10 @@ class SizingPolicy {
   /// Nearly all has survived each collection since eden was large.
   bool outlivesEden_ = false;
   size_t bypass_ = 0;
+  /// About how much has reached old since then.
+  size_t sinceLargeEden_ = 0;
+  /// What the last full collection left.
+  size_t lastLive_ = SIZE_MAX;
   int64_t lastYoungNanos_;
   int64_t lastFullNanos_;
 };

@@ -48,6 +48,7 @@ constexpr Pass kPipeline[] = {
     {"dead-stores", removeDeadStores},
     {"barriers", removeBarriers},
     {"addresses", foldAddresses},
+    {"bits", combineBitOperations},
     {"final", dropLoopEntries, false},
     {"layout", layOutBlocks, false},
     {"lower", lowerToX64, false},

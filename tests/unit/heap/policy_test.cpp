@@ -83,8 +83,19 @@ TEST(Sizing, EdenIsSmallWhileNearlyAllOfItSurvives) {
   collectYoung(policy, now, 0.5, kGB, 30 * kMB);
   EXPECT_EQ(policy.young().eden, 8 * kMB);
   policy.fullCollected({now, now}, 20 * kMB);
-  collectYoung(policy, now, 0.08, 20 * kMB, 10 * kMB);
   EXPECT_EQ(policy.young().eden, 32 * kMB);
+  policy.youngCollected({now, now}, 30 * kMB, kGB);
+  policy.fullCollected({now, now}, 20 * kMB);
+  EXPECT_EQ(policy.young().eden, 8 * kMB) << "a large eden has just been tried";
+}
+
+TEST(Sizing, GarbageInOldDoesNotEnlargeEden) {
+  const Flags settings = settled({});
+  SizingPolicy policy(settings, 0);
+  int64_t now = 0;
+  policy.fullCollected({now, now}, 100 * kMB);
+  collectYoung(policy, now, 0.08, 300 * kMB);
+  EXPECT_EQ(policy.young().eden, 80 * kMB);
 }
 
 TEST(Sizing, EdenIsBypassedForStretchesThatTheHeapBounds) {
@@ -120,6 +131,20 @@ TEST(Sizing, OldKeepsItsFreeRatiosBetweenFloorAndCeiling) {
   EXPECT_EQ(capacityWith(30 * kMB), 100 * kMB);
   EXPECT_EQ(capacityWith(kMB), 40 * kMB);
   EXPECT_EQ(capacityWith(390 * kMB), 400 * kMB);
+}
+
+TEST(Sizing, OldTakesMoreRoomAndKeepsItWhileFullCollectionsPress) {
+  const Flags settings = settled({});
+  SizingPolicy policy(settings, 0);
+  auto capacityWith = [&, now = int64_t{0}](size_t used) mutable {
+    now += kNanosPerSecond;
+    policy.fullCollected({now - kNanosPerSecond / 2, now}, used);
+    return policy.old();
+  };
+  EXPECT_EQ(capacityWith(30 * kMB), 100 * kMB);
+  EXPECT_EQ(capacityWith(108 * kMB), 300 * kMB);
+  EXPECT_EQ(capacityWith(450 * kMB), 1000 * kMB);
+  EXPECT_EQ(capacityWith(kMB), 1000 * kMB);
 }
 
 TEST(Sizing, OldBorrowsFromYoungAndRepays) {

@@ -265,8 +265,27 @@ Node* foldArithmetic(Writer& writer, Node* node) {
   if (!isFloating(node->input(0)->type)) {
     if (Node* simpler = foldInteger(writer, node)) return simpler;
   }
-  if (node->type == Type::kInt) node->range = rangeOfResult(node);
-  return nullptr;
+  if (node->type != Type::kInt) return nullptr;
+  node->range = rangeOfResult(node);
+  return node->range.low == node->range.high ? writer.graph.intConstant(node->range.low) : nullptr;
+}
+
+/// As foldDivision() writes it: `x - ((x + (sign >>> (width - n))) >> n << n)`.
+Node* foldForTestOfZero(Writer& writer, Node* value) {
+  if (value->op != Op::kSub || value->input(1)->op != Op::kShl || !value->input(1)->input(1)->isConstant())
+    return value;
+  Node* dividend = value->input(0);
+  int64_t bits = value->input(1)->input(1)->immediate;
+  auto isShift = [](const Node* node, Op op, int64_t count) {
+    return node->op == op && node->input(1)->isConstant(count);
+  };
+  const Node* quotient = value->input(1)->input(0);
+  if (!isShift(quotient, Op::kShr, bits)) return value;
+  const Node* sum = quotient->input(0);
+  if (sum->op != Op::kAdd || sum->input(0) != dividend || !isShift(sum->input(1), Op::kUshr, widthOf(value) - bits))
+    return value;
+  // Less than the divisor has been added, so the rounded sum equals the dividend only if that is a multiple.
+  return writer.binary(Op::kAnd, dividend, (int64_t{1} << bits) - 1);
 }
 
 }  // namespace siphon::jit

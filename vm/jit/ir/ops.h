@@ -72,6 +72,10 @@ inline constexpr uint16_t kDroppable = 1 << 11;
   X(Compare, kPure)                 /* -1, 0 or 1; `immediate` if a NaN is involved */                                \
   X(Select, kPure | kTests)         /* left, right, value if true, value if false */                                  \
                                                                                                                        \
+  X(AndNot, kPure)                  /* `~a & b`. These three come after all folding */                                 \
+  X(LowestBit, kPure)               /* `a & -a` */                                                                     \
+  X(WithoutLowestBit, kPure)        /* `a & (a - 1)` */                                                                \
+                                                                                                                       \
   X(CurrentThread, kPure)                                                                                              \
   X(ArrayLength, kPure | kNeedsChecks)                                                                                 \
   X(LoadClass, kPure | kNeedsChecks)                                                                                   \

@@ -97,6 +97,8 @@ Node* Writer::add(Node* node) {
 Node* Writer::addTest(Node* node) {
   Condition condition = node->condition();
   std::optional<bool> outcome = evaluate(condition);
+  if (!outcome && condition.cond <= Cond::kNotEqual && condition.right->isConstant(0))
+    condition.left = foldForTestOfZero(*this, condition.left);
   node->setCondition(condition);
   node->skipsNullTest = isTypeTest(condition.cond) && typeOf(condition.left).isNonNull;
   if (node->op == Op::kSelect) {

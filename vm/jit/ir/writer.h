@@ -82,7 +82,9 @@ class Writer {
 
 /// What a simpler node gives the same value as this one, or null. May reorder the node's inputs, and sets its range.
 Node* foldArithmetic(Writer& writer, Node* node);
-/// The same for the ops that read objects and classes.
+/// For a remainder by a power of two, a simpler value that is zero just when that is; otherwise the value itself.
+Node* foldForTestOfZero(Writer& writer, Node* value);
+/// The same as foldArithmetic() for the ops that read objects and classes.
 Node* foldAccess(Writer& writer, Node* node);
 
 }  // namespace siphon::jit

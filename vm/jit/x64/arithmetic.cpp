@@ -43,7 +43,13 @@ void Generator::emitInteger() {
       return;
     case Op::kMul:
       if (!node_->input(1)->isConstant()) return emitTwoAddress(Inst::kIdImul);
-      imul(target, inputGp(0), node_->input(1)->immediate);
+      return emitMultiplyByConstant();
+    case Op::kAndNot:
+      andn(target, inputGp(0), inputGp(1));
+      return;
+    case Op::kLowestBit:
+    case Op::kWithoutLowestBit:
+      emit(node_->op == Op::kLowestBit ? Inst::kIdBlsi : Inst::kIdBlsr, target, inputGp(0));
       return;
     case Op::kAnd:
       if (!node_->input(1)->isConstant(UINT8_MAX) && !node_->input(1)->isConstant(UINT16_MAX))
@@ -85,6 +91,25 @@ void Generator::emitInteger() {
       return;
     default:
       SIPHON_UNREACHABLE();
+  }
+}
+
+/// A multiplication takes three cycles, which a hash waits for in each step.
+void Generator::emitMultiplyByConstant() {
+  int64_t factor = node_->input(1)->immediate;
+  auto isPower = [](int64_t value) { return value > 1 && std::has_single_bit(static_cast<uint64_t>(value)); };
+  if (factor <= 9 && isPower(factor - 1)) {
+    x86::Gpq value = reg64(input(0).gpr());
+    lea(resultGp(), x86::ptr(value, value, std::countr_zero(static_cast<uint64_t>(factor - 1))));
+  } else if (isPower(factor - 1) || isPower(factor + 1)) {
+    x86::Gp product = result() == input(0) ? gp(kScratchRegister, node_->type) : resultGp();
+    bool adds = isPower(factor - 1);
+    mov(product, inputGp(0));
+    shl(product, std::countr_zero(static_cast<uint64_t>(adds ? factor - 1 : factor + 1)));
+    emit(adds ? Inst::kIdAdd : Inst::kIdSub, product, inputGp(0));
+    if (result() == input(0)) mov(resultGp(), product);
+  } else {
+    imul(resultGp(), inputGp(0), factor);
   }
 }
 

@@ -91,6 +91,7 @@ class Generator : public MacroAssembler {
   // arithmetic.cpp
   static asmjit::InstId instructionFor(Op op);
   void emitInteger();
+  void emitMultiplyByConstant();
   void emitTwoAddress(asmjit::InstId instruction);
   void emitShift();
   void emitWideMultiplyOrDivide();

@@ -206,6 +206,26 @@ bool foldAddresses(Graph& graph) {
   return true;
 }
 
+bool combineBitOperations(Graph& graph) {
+  for (const Block* block : graph.blocks) {
+    for (Node* node : block->nodes) {
+      for (size_t side = 0; side < 2 && node->op == Op::kAnd && !node->input(1)->isConstant(); side++) {
+        const Node* inner = node->input(side);
+        Node* other = node->input(1 - side);
+        bool withAllOnes = inner->inputs.size() == 2 && inner->input(1)->isConstant(-1);
+        if (inner->op == Op::kXor && withAllOnes && inner->block == block) {
+          node->op = Op::kAndNot;
+          node->inputs = copyNodes(std::array{inner->input(0), other});
+        } else if ((inner->op == Op::kNeg || (inner->op == Op::kAdd && withAllOnes)) && inner->input(0) == other) {
+          node->op = inner->op == Op::kNeg ? Op::kLowestBit : Op::kWithoutLowestBit;
+          node->inputs = copyNodes(std::array{other});
+        }
+      }
+    }
+  }
+  return true;
+}
+
 bool lowerToX64(Graph& graph) {
   combineNodes(graph);
   for (Block* block : graph.blocks) {

@@ -9,6 +9,8 @@ namespace siphon::jit {
 /// Moves what it can of the arithmetic of array accesses into addressing modes, or out of loops. Passes that compare
 /// accesses cannot follow it.
 bool foldAddresses(Graph& graph);
+/// Finds the pairs of operations on bits that one instruction does.
+bool combineBitOperations(Graph& graph);
 
 /// Fits the graph to the instruction set: folds loads and masks into the comparisons that use them, and gives a Copy to
 /// each constant that its user cannot take as an immediate. Needs the use counts.
