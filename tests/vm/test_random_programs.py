@@ -5,6 +5,7 @@ import subprocess
 import sys
 import unittest
 from pathlib import Path
+from unittest import mock
 
 SIPHON = Path(os.environ["SIPHON_HOME"])
 STOCK = (SIPHON / "lib/modules").resolve().parents[1]
@@ -12,6 +13,7 @@ RUN = Path(__file__).resolve().parents[1] / "random_programs/run"
 sys.path.append(str(RUN.parent))
 
 from generator import generate  # noqa: E402
+from grammar import WORDS  # noqa: E402
 from shrinker import STATEMENT, mark, plain, shrink  # noqa: E402
 
 
@@ -23,9 +25,10 @@ class RandomProgramsTest(unittest.TestCase):
         self.assertRegex(outcome.stdout, r" [1-9]\d+ records from the cache")
 
     def test_a_label_is_on_its_own_loop(self):
-        text = plain(generate("Program3013193", 3013193))
-        self.assertIn("break Lv34;", text)
-        self.assertIn("Lv34: do", text)
+        with mock.patch.dict(WORDS, start=["switch (0) { default -> { for (;;) yield 0; } }"]):
+            text = "".join(plain(generate("Program", seed)) for seed in range(20))
+        self.assertRegex(text, r"for \(;;\) yield 0; } }; Lv\d+: do")
+        self.assertNotIn(": for (;;)", text)
 
     def test_shrinking_keeps_only_what_fails(self):
         product = mark("int", f"({mark('int', 'a')} * {mark('int', 'bad')})")
