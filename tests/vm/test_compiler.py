@@ -74,7 +74,8 @@ class CompilerTest(unittest.TestCase):
         subprocess.run([STOCK / "bin/javac", "-d", classes, "-cp", path, "-sourcepath", scenarios / "support",
                         scenarios / "language/HandWrittenCode.java"], check=True, timeout=120)
         log = subprocess.check_output([SIPHON / "bin/java", "-Xbatch", "-XX:+PrintCompilation", "-XX:+VerifyIR",
-                                       "-XX:CompileOnly=A.f(I)L", "-cp", path, "HandWrittenCode"], text=True, timeout=120)
+                                       "-XX:CompileOnly=A.f(I)L", "-cp", path, "HandWrittenCode"],
+                                      text=True, timeout=120)
         self.assertGreaterEqual(len(re.findall(r"A\.f\(I\).* nodes", log)), 10, log)
         self.assertNotIn("declined", log)
 

@@ -31,7 +31,8 @@ public class Loading {
     }
 
     public static void main(String[] args) {
-        IntStream.range(0, table.length / 10).parallel().forEach(i -> IntStream.range(10 * i, 10 * i + 10).forEach(Loading::put));
+        IntStream.range(0, table.length / 10).parallel()
+                .forEach(i -> IntStream.range(10 * i, 10 * i + 10).forEach(Loading::put));
         for (int i = 0; i < 200_000; i++) {
             garbage = new byte[1000];
             if (i % 100 == 0) put(i);

@@ -1,4 +1,4 @@
-// Loops over buffers that the compiler does several iterations at a time: every remainder, overlaps, and a lost mapping.
+// Loops over buffers that the compiler does several iterations at a time: remainders, overlaps and a lost mapping.
 // flags: -Xbatch
 import java.io.IOException;
 import java.nio.ByteBuffer;

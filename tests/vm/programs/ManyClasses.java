@@ -1,7 +1,7 @@
 import java.lang.invoke.MethodHandles;
 import java.nio.charset.StandardCharsets;
 
-/** Defines renamed copies of one class. Arguments: how many, milliseconds to wait first, and a name for a hidden one. */
+/** Defines renamed copies of one class. Arguments: how many, milliseconds to wait first, a name for a hidden one. */
 public class ManyClasses extends ClassLoader {
     static byte[] renamed(String bytes, String name) {
         return bytes.replace("\0\10Template", "\0\10" + name).getBytes(StandardCharsets.ISO_8859_1);

@@ -25,9 +25,8 @@ class Preheader {
   }
   Node* add(Op op, Type type, std::initializer_list<Node*> inputs) { return place(graph_.newNode(op, type, inputs)); }
   Node* widen(Node* value) { return add(Op::kConvert, Type::kLong, {value}); }
-  Node* plus(Node* value, int64_t amount) {
-    return add(Op::kAdd, value->type, {value, graph_.constant(value->type, amount)});
-  }
+  Node* plus(Node* value, Node* amount) { return add(Op::kAdd, value->type, {value, amount}); }
+  Node* plus(Node* value, int64_t amount) { return plus(value, graph_.constant(value->type, amount)); }
 
   Node* times(Node* value, int64_t factor) {
     return add(Op::kMul, value->type, {value, graph_.constant(value->type, factor)});

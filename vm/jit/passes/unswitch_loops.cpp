@@ -19,7 +19,6 @@ Block* findInvariantBranch(const Loop& loop) {
   if (!loop.isInnermost || header->frequency < std::max(1.F, kMinTripCount * loop.preheader()->frequency))
     return nullptr;
   Block* best = nullptr;
-
   for (Block* block : loop.blocks) {
     if (block->frequency < kMinShare * header->frequency) continue;
     // Beside a call, a branch costs little, and no load can move.

@@ -3,8 +3,8 @@
 #include "vm/jit/ir/vector_program.h"
 #include "vm/jit/passes/counted_loop.h"
 #include "vm/jit/passes/passes.h"
+#include "vm/jit/passes/vector_accesses.h"
 #include "vm/jit/x64/lower.h"
-#include "vm/object/mirror.h"
 
 // A loop qualifies if it counts up, its accesses advance by one element at a time, and its body is a single block with
 // no checks left. A VectorLoop ahead of it does the iterations in groups, and the loop itself does the rest, or all of
@@ -13,17 +13,8 @@ namespace siphon::jit {
 namespace {
 
 constexpr float kMinTripCount = 12;
-/// Keeps a byte displacement within 32 bits.
-constexpr int64_t kMaxConstantOffset = 1 << 20;
 
 bool isShift(Op op) { return op == Op::kShl || op == Op::kShr || op == Op::kUshr; }
-
-/// Of an element, or of the memory of a buffer.
-bool isAccess(const Node* node) {
-  if (node->op != Op::kLoadRaw) return node->isElementAccess() || node->storesRawBytes();
-  return !node->isVolatile &&
-         (node->input(0)->isNull() || node->input(0)->refType.bound == &primitiveArrayClass(BasicType::kByte));
-}
 
 /// Whether AVX2 has the operation.
 bool hasVectorForm(const Node* node) {
@@ -64,35 +55,22 @@ bool hasVectorForm(const Node* node) {
 class Vectorizer {
  public:
   Vectorizer(Graph& graph, const Loop& loop, const CountedLoop& counted)
-      : graph_(graph), loop_(loop), counted_(counted), ahead_(graph, loop), program_(*make<VectorProgram>()) {}
+      : graph_(graph),
+        loop_(loop),
+        counted_(counted),
+        ahead_(graph, loop),
+        accesses_(graph, loop, counted),
+        program_(*make<VectorProgram>()) {}
 
   bool run() {
     if (!findAccumulator() || !findWork() || !translate()) return false;
     // A buffer may be a mapped file, and take any time to read.
-    if (std::ranges::any_of(accesses_, &Access::isRaw) && !counted_.makeSureItEndsSoon(graph_, ahead_, true))
-      return false;
+    if (accesses_.anyIsRaw() && !counted_.makeSureItEndsSoon(graph_, ahead_, true)) return false;
     insertVectorLoop();
     return true;
   }
 
  private:
-  /// `array[counter + offset + constant]`, or one of Unsafe, which has neither of those.
-  struct Access {
-    Node* node;
-    Node* offset = nullptr;
-    int64_t constant = 0;
-
-    Node* array() const { return node->input(0); }
-    bool isRaw() const { return !node->isElementAccess(); }
-    int64_t size() const { return classfile::sizeInBytes(node->access); }
-    uint8_t alias() const { return isRaw() ? aliasOfElements(BasicType::kByte) : node->alias; }
-    bool conflictsWith(const Access& other) const {
-      return alias() == other.alias() && (node->writes() | other.node->writes()) != 0;
-    }
-    /// In bytes, from its address.
-    int64_t displacement() const { return isRaw() ? node->immediate : Array::kDataOffset + constant * size(); }
-  };
-
   /// A value that the vector loop needs.
   struct Lanes {
     Node* value;
@@ -135,30 +113,6 @@ class Vectorizer {
     return isPartial(accumulator_->input(1));
   }
 
-  bool splitIndex(Node* index, Access& access) const {
-    if (index == counted_.counter) return std::abs(access.constant) < kMaxConstantOffset;
-    if (index->op != Op::kAdd || !loop_.defines(index)) return false;
-    size_t side = loop_.defines(index->input(0)) ? 1 : 0;
-    Node* term = index->input(side);
-    if (term->isConstant()) {
-      access.constant += term->immediate;
-    } else if (loop_.defines(term) || std::exchange(access.offset, term) != nullptr) {
-      return false;
-    }
-    return splitIndex(index->input(1 - side), access);
-  }
-
-  bool addAccess(Node* node) {
-    Access& access = accesses_.emplace_back(Access{node});
-    // The check for overlaps holds only between accesses of one size.
-    auto differsInSize = [&](const Access& other) {
-      return other.conflictsWith(access) && other.size() != access.size();
-    };
-    if (loop_.defines(access.array()) || std::ranges::any_of(accesses_, differsInSize)) return false;
-    if (access.isRaw()) return counted_.scaleOf(loop_, node->input(1)) * counted_.step == access.size();
-    return counted_.step == 1 && splitIndex(node->input(1), access);
-  }
-
   Lanes* find(const Node* value) {
     auto found = std::find_if(needed_.begin(), needed_.end(), [=](const Lanes& lanes) { return lanes.value == value; });
     return found != needed_.end() ? &*found : nullptr;
@@ -170,7 +124,7 @@ class Vectorizer {
   }
 
   static std::span<Node*> operandsOf(const Node* node) {
-    if (isAccess(node)) return node->inputs.subspan(2);
+    if (VectorAccesses::isAccess(node)) return node->inputs.subspan(2);
     return isShift(node->op) && node->input(1)->isConstant() ? node->inputs.first(1) : node->inputs;
   }
 
@@ -180,25 +134,26 @@ class Vectorizer {
     const Vector<Node*>& nodes = counted_.body->nodes;
     for (auto entry = nodes.rbegin() + 1; entry != nodes.rend(); ++entry) {
       Node* node = *entry;
-      bool onlyGivesValue = node->has(kPure) || (isAccess(node) && node->has(kReads));
+      bool onlyGivesValue = node->has(kPure) || (VectorAccesses::isAccess(node) && node->has(kReads));
       if (node->op == Op::kPoll || (onlyGivesValue && find(node) == nullptr)) continue;
       if (isOverwrittenByLast(node)) {
         leavesLast_ = true;
         continue;
       }
-      if (isAccess(node) ? !addAccess(node) : !node->has(kPure) || !hasVectorForm(node)) return false;
+      if (VectorAccesses::isAccess(node) ? !accesses_.add(node) : !node->has(kPure) || !hasVectorForm(node))
+        return false;
       work_.push_back(node);
       for (Node* operand : operandsOf(node)) need(operand);
     }
     std::reverse(work_.begin(), work_.end());
-    std::reverse(accesses_.begin(), accesses_.end());
     auto any = [this](auto holds) {
       return std::any_of(needed_.begin(), needed_.end(), [&](const Lanes& lanes) { return holds(lanes.value->type); });
     };
     program_.usesMasks = hasWideVectors();
     program_.lanes = (any(isWide) ? 4 : 8) * (program_.usesMasks ? 2 : 1);
     if (counted_.step != 1 && find(counted_.counter) != nullptr) return false;
-    return !accesses_.empty() && !any([](Type type) { return type == Type::kRef; });
+    return !accesses_.isEmpty() && accesses_.addressCount() <= VectorProgram::kMaxAddresses &&
+           !any([](Type type) { return type == Type::kRef; });
   }
 
   int takeRegister() {
@@ -206,20 +161,6 @@ class Vectorizer {
     busyRegisters_ |= 1U << number;
     fits_ &= number < VectorProgram::kRegisterCount;
     return number;
-  }
-
-  int addressOf(const Access& access) {
-    auto isSame = [&](const Access* other) {
-      if (access.isRaw() || other->isRaw())
-        return access.isRaw() == other->isRaw() && other->size() == access.size() && other->array() == access.array() &&
-               other->node->input(1) == access.node->input(1);
-      return other->array() == access.array() && other->offset == access.offset && other->size() == access.size();
-    };
-    auto found = std::find_if(addresses_.begin(), addresses_.end(), isSame);
-    if (found != addresses_.end()) return static_cast<int>(found - addresses_.begin());
-    addresses_.push_back(&access);
-    fits_ &= addresses_.size() <= VectorProgram::kMaxAddresses;
-    return static_cast<int>(addresses_.size()) - 1;
   }
 
   bool translate() {
@@ -239,24 +180,23 @@ class Vectorizer {
         invariants_.push_back(lanes.value);
       }
     }
-    auto access = accesses_.begin();
     for (Node* node : work_) {
-      program_.body.push_back(stepFor(node, access != accesses_.end() && access->node == node ? &*access++ : nullptr));
+      program_.body.push_back(stepFor(node));
       if (!fits_) return false;
     }
     if (accumulator_ != nullptr) program_.nextAccumulator = find(accumulator_->input(1))->vectorRegister;
     return true;
   }
 
-  VectorProgram::Step stepFor(Node* node, const Access* access) {
+  VectorProgram::Step stepFor(Node* node) {
     std::span<Node*> operands = operandsOf(node);
     VectorProgram::Step step{node->op,   node->type,   operands.empty() ? Type::kVoid : operands[0]->type,
                              node->cond, node->access, node->immediate};
     if (isShift(node->op)) step.immediate = node->input(1)->immediate;
-    if (access != nullptr) {
-      step.input = addressOf(*access);
+    if (VectorAccesses::isAccess(node)) {
+      step.input = accesses_.addressOf(node);
       step.op = node->type == Type::kVoid ? Op::kStoreElement : Op::kLoadElement;
-      step.immediate = access->displacement();
+      step.immediate = accesses_.displacementOf(node);
     }
     // The result has a register of its own, so a step may write it before it has read all operands.
     if (node->type != Type::kVoid) step.result = takeRegister();
@@ -269,75 +209,27 @@ class Vectorizer {
     return step;
   }
 
-  Node* sum(Node* first, Node* second) { return ahead_.add(Op::kAdd, Type::kLong, {first, second}); }
-  Node* difference(Node* first, Node* second) { return ahead_.add(Op::kSub, Type::kLong, {first, second}); }
-  Node* noneIf(const Condition& condition, Node* count) {
-    return ahead_.select(condition, graph_.longConstant(0), count);
-  }
-
-  /// Of the offset of a raw access. Leaves no iterations in `count` if an int in that would wrap on the way.
-  Node* inFirstIteration(Node* value, Node*& count) {
-    if (value == counted_.counter) return counted_.start();
-    if (!loop_.defines(value)) return value;
-    Vector<Node*> inputs;
-    for (Node* input : value->inputs) inputs.push_back(inFirstIteration(input, count));
-    Node* first = ahead_.place(graph_.newNode(value->op, value->type, inputs));
-    if (value->op == Op::kConvert && value->input(0) != counted_.counter) {
-      Node* last = sum(first, ahead_.times(count, counted_.scaleOf(loop_, value) * counted_.step));
-      count = noneIf({Cond::kNotEqual, last, ahead_.widen(ahead_.add(Op::kConvert, Type::kInt, {last}))}, count);
-    }
-    return first;
-  }
-
-  /// The vector loop's index starts where the counter does, and goes up by one for each iteration. This is the address
-  /// for an index of 0.
-  Node* baseOf(const Access& access, Node*& count) {
-    Node* offset = graph_.longConstant(0);
-    if (access.isRaw()) {
-      offset = inFirstIteration(access.node->input(1), count);
-      offset = difference(offset, ahead_.times(ahead_.widen(counted_.start()), access.size()));
-    } else if (access.offset != nullptr) {
-      offset = ahead_.times(ahead_.widen(access.offset), access.size());
-    }
-    return access.array()->isNull() ? offset : sum(ahead_.add(Op::kAddress, Type::kLong, {access.array()}), offset);
-  }
-
-  /// Doing a group at once goes wrong only if an access reaches what an earlier one of the body reaches in a later
-  /// iteration of the same group, and one of them writes.
-  Node* unlessOverlapping(Node* count, const Vector<Node*>& bases) {
-    for (auto later = accesses_.begin(); later != accesses_.end(); ++later) {
-      for (auto earlier = accesses_.begin(); earlier != later; ++earlier) {
-        if (!later->conflictsWith(*earlier)) continue;
-        Node* distance = difference(bases[addressOf(*later)], bases[addressOf(*earlier)]);
-        distance = ahead_.plus(distance, later->displacement() - earlier->displacement() - 1);
-        count = noneIf({Cond::kBelow, distance, graph_.longConstant(program_.lanes * later->size() - 1)}, count);
-      }
-    }
-    return count;
-  }
-
   void insertVectorLoop() {
     Node* trips = ahead_.plus(counted_.countTrips(graph_, ahead_), leavesLast_ ? -1 : 0);
     Node* count =
         program_.usesMasks ? trips : ahead_.add(Op::kAnd, Type::kLong, {trips, graph_.longConstant(-program_.lanes)});
-    count = noneIf({Cond::kLess, trips, graph_.longConstant(0)}, count);
-    Vector<Node*> bases;
-    for (const Access* access : addresses_) bases.push_back(baseOf(*access, count));
-    count = unlessOverlapping(count, bases);
+    Node* none = graph_.longConstant(0);
+    count = ahead_.select({Cond::kLess, trips, none}, none, count);
+    Vector<Node*> addresses = accesses_.writeAddresses(count, program_.lanes);
 
     Node* start = ahead_.widen(counted_.start());
-    Vector<Node*> inputs{start, sum(start, count)};
+    Vector<Node*> inputs{start, ahead_.plus(start, count)};
     inputs.insert(inputs.end(), invariants_.begin(), invariants_.end());
-    for (Node* base : bases) {
+    for (Node* address : addresses) {
       program_.addresses.push_back(static_cast<int>(inputs.size()));
-      inputs.push_back(base);
+      inputs.push_back(address);
     }
     Node* node = ahead_.place(
         graph_.newNode(Op::kVectorLoop, accumulator_ != nullptr ? accumulator_->type : Type::kVoid, inputs));
     node->subject = &program_;
 
     counted_.counter->inputs[0] =
-        ahead_.add(Op::kConvert, Type::kInt, {sum(start, ahead_.times(count, counted_.step))});
+        ahead_.add(Op::kConvert, Type::kInt, {ahead_.plus(start, ahead_.times(count, counted_.step))});
     if (accumulator_ != nullptr)
       accumulator_->inputs[0] = ahead_.add(program_.reduction, node->type, {accumulator_->input(0), node});
     for (Block* block : loop_.blocks) {
@@ -349,14 +241,13 @@ class Vectorizer {
   const Loop& loop_;
   const CountedLoop& counted_;
   Preheader ahead_;
+  VectorAccesses accesses_;
   VectorProgram& program_;
   Node* accumulator_ = nullptr;
   /// In the order of the body.
   Vector<Node*> work_;
-  Vector<Access> accesses_;
   Vector<Lanes> needed_;
   Vector<Node*> invariants_;
-  Vector<const Access*> addresses_;
   uint32_t busyRegisters_ = 0;
   bool leavesLast_ = false;
   bool fits_ = true;
