@@ -1,4 +1,5 @@
 #include "vm/heap/sizing_policy.h"
+#include "vm/base/clock.h"
 
 #include <fmt/core.h>
 
@@ -33,6 +34,10 @@ constexpr size_t kCheapRoom = 192 * kMB;
 constexpr double kIdleShare = 0.01;
 constexpr double kNoticeableShare = 0.04;
 constexpr double kPressingShare = 0.15;
+/// One pause in which the thread lost its processor keeps the share high for some collections, and eden would keep its
+/// new size for good. So the share counts as pressing only after this many in a row, or this long.
+constexpr int kPressingCollections = 24;
+constexpr int64_t kPressingNanos = kNanosPerSecond;
 /// Of eden, that survives.
 constexpr double kNearlyAll = 0.8;
 /// What is left, after each young collection, of the weight of those before it.
@@ -148,6 +153,10 @@ void SizingPolicy::youngCollected(Pause pause, size_t survived, size_t retained)
   recentNanos_ = recentNanos_ * kDecay + static_cast<double>(pause.endNanos - lastYoungNanos_);
   const double share = recentPauseNanos_ / recentNanos_;
   lastYoungNanos_ = pause.endNanos;
+  pressingCount_ = share > kPressingShare ? std::min(pressingCount_ + 1, kPressingCollections) : 0;
+  if (pressingCount_ <= 1) pressingSinceNanos_ = pause.endNanos;
+  const bool isPressing =
+      pressingCount_ == kPressingCollections || pause.endNanos - pressingSinceNanos_ >= kPressingNanos;
 
   const double survival = static_cast<double>(survived) / static_cast<double>(young().eden);
   outlivesEden_ = survival > kNearlyAll && (outlivesEden_ || young_ >= kComfortableYoung);
@@ -163,7 +172,7 @@ void SizingPolicy::youngCollected(Pause pause, size_t survived, size_t retained)
     // A large eden has not helped, and a small one is copied from the cache.
     wanted = bypass_ != 0 ? settings_.NewSize : young_ / 2;
   } else if (share > kNoticeableShare) {
-    const size_t bound = std::max(kComfortableYoung, std::min(retained, lastLive_)) * (share > kPressingShare ? 2 : 1);
+    const size_t bound = std::max(kComfortableYoung, std::min(retained, lastLive_)) * (isPressing ? 2 : 1);
     wanted = std::clamp(survival > kNearlyAll ? kComfortableYoung : bound, young_, 2 * young_);
   } else if (share < kIdleShare) {
     wanted = young_ - young_ / 8;

@@ -75,6 +75,9 @@ class SizingPolicy {
   /// Decaying sums of the young collections' pauses, and of all time.
   double recentPauseNanos_ = 0;
   double recentNanos_;
+  /// Of the young collections in a row whose share was high.
+  int pressingCount_ = 0;
+  int64_t pressingSinceNanos_ = 0;
   /// Nearly all has survived each collection since eden was large.
   bool outlivesEden_ = false;
   size_t bypass_ = 0;

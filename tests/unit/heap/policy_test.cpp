@@ -89,6 +89,18 @@ TEST(Sizing, EdenIsSmallWhileNearlyAllOfItSurvives) {
   EXPECT_EQ(policy.young().eden, 8 * kMB) << "a large eden has just been tried";
 }
 
+TEST(Sizing, OneLongPauseDoesNotEnlargeEden) {
+  const Flags settings = settled({});
+  SizingPolicy policy(settings, 0);
+  int64_t now = 0;
+  for (int i = 0; i < 200; i++) {
+    const int64_t start = now + 10 * kNanosPerMilli;
+    now = start + (i == 150 ? 80 : 1) * kNanosPerMilli;
+    policy.youngCollected({start, now}, 0, kMB);
+  }
+  EXPECT_EQ(policy.young().eden, 32 * kMB);
+}
+
 TEST(Sizing, GarbageInOldDoesNotEnlargeEden) {
   const Flags settings = settled({});
   SizingPolicy policy(settings, 0);
