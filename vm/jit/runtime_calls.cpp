@@ -1,6 +1,7 @@
 #include "vm/jit/runtime_calls.h"
 
-#include <vector>
+#include <algorithm>
+#include <array>
 
 #include "vm/heap/heap.h"
 #include "vm/jit/policy.h"
@@ -103,8 +104,11 @@ Value newArray(Thread& thread, Value type, Value length, Value /*unused*/) {
 Value newMultiArray(Thread& thread, Value type, Value lengths, Value /*unused*/) {
   HandleScope scope(thread);
   const auto* array = static_cast<Array*>(lengths.asObject());
-  std::vector<int32_t> copy(array->data<int32_t>(), array->data<int32_t>() + array->length());
-  return Value::ofObject(siphon::newMultiArray(thread, metadata<Class>(type), copy).valueOrDefault());
+  // The list may move.
+  std::array<int32_t, UINT8_MAX> copy;
+  std::copy_n(array->data<int32_t>(), array->length(), copy.begin());
+  std::span given(copy.data(), array->length());
+  return Value::ofObject(siphon::newMultiArray(thread, metadata<Class>(type), given).valueOrDefault());
 }
 
 Value initializeClass(Thread& thread, Value type, Value /*unused*/, Value /*unused*/) {

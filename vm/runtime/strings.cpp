@@ -21,7 +21,7 @@ Content latin1Content(std::string_view text) {
 }
 
 template <typename Use>
-Result<String*> withContent(std::u16string_view text, Use use) {
+auto withContent(std::u16string_view text, Use use) {
   if (std::all_of(text.begin(), text.end(), [](char16_t unit) { return unit <= UINT8_MAX; })) {
     return use(latin1Content(std::string(text.begin(), text.end())));
   }
@@ -55,7 +55,7 @@ std::u16string decode(std::string_view utf8) {
 }
 
 template <typename Use>
-Result<String*> withContent(std::string_view utf8, Use use) {
+auto withContent(std::string_view utf8, Use use) {
   return classfile::isAscii(utf8) ? use(latin1Content(utf8)) : withContent(std::u16string_view(decode(utf8)), use);
 }
 
@@ -85,6 +85,10 @@ Result<String*> internString(Thread& thread, std::string_view utf8) {
     if (String* interned = StringTable::find(content.value, content.coder)) return interned;
     return StringTable::intern(SIPHON_TRY(makeString(thread, content)));
   });
+}
+
+String* findInternedString(std::string_view utf8) {
+  return withContent(utf8, [](Content content) { return StringTable::find(content.value, content.coder); });
 }
 
 }  // namespace siphon

@@ -12,5 +12,7 @@ namespace siphon {
 Result<String*> newString(Thread& thread, std::string_view utf8);
 Result<String*> newString(Thread& thread, std::u16string_view utf16);
 Result<String*> internString(Thread& thread, std::string_view utf8);
+/// Null if no such string has been interned. Allocates nothing.
+String* findInternedString(std::string_view utf8);
 
 }  // namespace siphon

@@ -169,7 +169,7 @@ final class RuntimeCases extends Sweep {
             try {
                 return ((String) (escaped = null)).length();
             } catch (NullPointerException e) {
-                e.getMessage();
+                escaped = e.getMessage();
                 return 1;
             }
         });

@@ -23,18 +23,12 @@ bool isFew(const Node* length) { return length->isConstant() && length->range.is
 
 /// Reads all before it writes any, since the ranges may overlap.
 void copyFewElements(IntrinsicCall& call, BasicType element, Arguments arguments) {
-  auto access = [&](Op op, Type type, std::initializer_list<Node*> inputs) {
-    Node* node = call.graph.newNode(op, type, inputs);
-    node->access = element;
-    node->alias = aliasOfElements(element);
-    return call.out.add(node);
-  };
   Node* values[kFewElements];
   for (int i = 0; i < arguments[4]->immediate; i++) {
-    values[i] = access(Op::kLoadElement, typeOf(element), {arguments[0], call.out.binary(Op::kAdd, arguments[1], i)});
+    values[i] = call.out.loadElement(element, arguments[0], call.out.binary(Op::kAdd, arguments[1], i));
   }
   for (int i = 0; i < arguments[4]->immediate; i++) {
-    access(Op::kStoreElement, Type::kVoid, {arguments[2], call.out.binary(Op::kAdd, arguments[3], i), values[i]});
+    call.out.storeElement(element, arguments[2], call.out.binary(Op::kAdd, arguments[3], i), values[i]);
   }
 }
 

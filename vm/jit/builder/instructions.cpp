@@ -158,12 +158,8 @@ void Parser::accessElement(BasicType element, bool isStore) {
     Node* asBoolean = out_.narrow(value, BasicType::kBoolean);
     if (asBoolean != value) value = out_.select({Cond::kEqual, out_.loadClass(array), booleans}, asBoolean, value);
   }
-  Node* access = isStore ? graph_.newNode(Op::kStoreElement, Type::kVoid, {array, index, value})
-                         : graph_.newNode(Op::kLoadElement, typeOf(element), {array, index});
-  access->access = element;
-  access->alias = aliasOfElements(element);
-  Node* loaded = out_.add(access);
-  if (!isStore) push(loaded);
+  if (isStore) return out_.storeElement(element, array, index, value);
+  push(out_.loadElement(element, array, index));
 }
 
 void Parser::checkArrayStore(Node* array, Node* value) {

@@ -1,7 +1,10 @@
 #include "vm/base/clock.h"
+#include "vm/base/flags.h"
 #include "vm/jit/builder/intrinsics.h"
 #include "vm/object/mirror.h"
 #include "vm/runtime/loader/class_loading.h"
+#include "vm/runtime/null_pointer_message.h"
+#include "vm/runtime/strings.h"
 
 namespace siphon::jit {
 namespace {
@@ -96,6 +99,15 @@ bool box(IntrinsicCall& call) {
   return call.returns(call.out.add(node));
 }
 
+/// A handler that only wants the message of a failed null check has no need of the exception.
+bool nullPointerMessage(IntrinsicCall& call) {
+  const Node* exception = call.argument(0);
+  if (exception->op != Op::kNewException || exception->state->method->isHidden) return false;
+  std::string text = describeNullPointer(*exception->state->method, exception->state->bci);
+  Object* message = flags.ShowCodeDetailsInExceptionMessages && !text.empty() ? findInternedString(text) : nullptr;
+  return message != nullptr && call.returns(call.graph.objectConstant(message));
+}
+
 bool firstArgument(IntrinsicCall& call) { return call.returns(call.argument(0)); }
 
 bool isCompileConstant(IntrinsicCall& call) {
@@ -105,22 +117,24 @@ bool isCompileConstant(IntrinsicCall& call) {
 }  // namespace
 
 void addObjectIntrinsics(IntrinsicTable& table) {
-  table.insert(table.end(), {
-                                {kObject, "<init>", "()V", objectConstructor},
-                                {kObject, "getClass", "()Ljava/lang/Class;", getClass},
-                                {kObject, "clone", "()Ljava/lang/Object;", clone},
-                                {kObject, "hashCode", "()I", identityHash},
-                                {kSystem, "identityHashCode", "(Ljava/lang/Object;)I", identityHash},
-                                {kSystem, "nanoTime", "()J", readClock<monotonicNanos>},
-                                {kSystem, "currentTimeMillis", "()J", readClock<wallClockMillis>},
-                                {"java/lang/Thread", "currentThread", "()Ljava/lang/Thread;", currentThread},
-                                {"java/lang/Thread", "onSpinWait", "()V", spinWait},
-                                {"java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;", box},
-                                {"java/lang/Long", "valueOf", "(J)Ljava/lang/Long;", box},
-                                {"java/lang/ref/Reference", "refersTo", "(Ljava/lang/Object;)Z", refersTo},
-                                {kHandleImpl, "profileBoolean", "(Z[I)Z", firstArgument},
-                                {kHandleImpl, "isCompileConstant", "(Ljava/lang/Object;)Z", isCompileConstant},
-                            });
+  table.insert(table.end(),
+               {
+                   {kObject, "<init>", "()V", objectConstructor},
+                   {kObject, "getClass", "()Ljava/lang/Class;", getClass},
+                   {kObject, "clone", "()Ljava/lang/Object;", clone},
+                   {kObject, "hashCode", "()I", identityHash},
+                   {kSystem, "identityHashCode", "(Ljava/lang/Object;)I", identityHash},
+                   {kSystem, "nanoTime", "()J", readClock<monotonicNanos>},
+                   {kSystem, "currentTimeMillis", "()J", readClock<wallClockMillis>},
+                   {"java/lang/Thread", "currentThread", "()Ljava/lang/Thread;", currentThread},
+                   {"java/lang/Thread", "onSpinWait", "()V", spinWait},
+                   {"java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;", box},
+                   {"java/lang/Long", "valueOf", "(J)Ljava/lang/Long;", box},
+                   {"java/lang/ref/Reference", "refersTo", "(Ljava/lang/Object;)Z", refersTo},
+                   {"java/lang/NullPointerException", "getMessage", "()Ljava/lang/String;", nullPointerMessage},
+                   {kHandleImpl, "profileBoolean", "(Z[I)Z", firstArgument},
+                   {kHandleImpl, "isCompileConstant", "(Ljava/lang/Object;)Z", isCompileConstant},
+               });
 }
 
 }  // namespace siphon::jit

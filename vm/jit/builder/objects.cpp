@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "vm/base/flags.h"
 #include "vm/jit/builder/parser.h"
 #include "vm/object/mirror.h"
@@ -18,6 +20,17 @@ bool isUnpublished(const Node* object, const Block& block) {
     if (std::ranges::count((*user)->inputs.subspan(accessesField ? 1 : 0), object) > 0) return false;
   }
   return true;
+}
+
+bool makesFewArrays(Arguments lengths) {
+  constexpr int32_t kMaxInnermost = 8;
+  int64_t innermost = 1;
+  return std::ranges::all_of(lengths.first(lengths.size() - 1),
+                             [&](const Node* length) {
+                               return length->isConstant() && length->immediate > 0 &&
+                                      (innermost *= length->immediate) <= kMaxInnermost;
+                             }) &&
+         lengths.size() <= kMaxInnermost;
 }
 
 }  // namespace
@@ -91,7 +104,7 @@ Node* Parser::accessRaw(BasicType type, Node* object, Node* offset, Node* stored
                                  : graph_.newNode(Op::kLoadRaw, typeOf(type), {object, offset});
   node->access = type;
   node->isVolatile = stored == nullptr && isVolatile;
-  if (stored != nullptr && (object->isNull() || out_.typeOf(object).bound == &primitiveArrayClass(BasicType::kByte))) {
+  if (object->isNull() || out_.typeOf(object).bound == &primitiveArrayClass(BasicType::kByte)) {
     node->alias = aliasOfElements(BasicType::kByte);
   }
   out_.add(node);
@@ -99,9 +112,9 @@ Node* Parser::accessRaw(BasicType type, Node* object, Node* offset, Node* stored
   return node;
 }
 
-Node* Parser::loadChangingMetadata(Node* address, size_t offset, BasicType type) {
+Node* Parser::loadChangingMetadata(Node* address, size_t offset, BasicType type, bool isVolatile) {
   Node* value = accessRaw(type, graph_.nullConstant(),
-                          out_.binary(Op::kAnd, out_.convert(address, Type::kLong), UINT32_MAX), nullptr, true);
+                          out_.binary(Op::kAnd, out_.convert(address, Type::kLong), UINT32_MAX), nullptr, isVolatile);
   value->immediate = static_cast<int64_t>(offset);
   return value;
 }
@@ -109,7 +122,7 @@ Node* Parser::loadChangingMetadata(Node* address, size_t offset, BasicType type)
 void Parser::ensureInitialized(Class& type) {
   // A static method runs only once its class is initialised, or in the thread that is at it.
   if ((method_.isStatic() && method_.holder == &type) || graph_.queries.isInitialized(type)) return;
-  Node* state = loadChangingMetadata(graph_.classConstant(type), offsetof(Class, state), BasicType::kByte);
+  Node* state = loadChangingMetadata(graph_.classConstant(type), offsetof(Class, state), BasicType::kByte, true);
   auto [ready, notReady] =
       out_.branch({Cond::kEqual, state, graph_.intConstant(static_cast<int>(ClassState::kInitialized))}, 0.999F);
   out_.enter(ready);
@@ -142,21 +155,38 @@ void Parser::newInstance() {
   push(allocate(type));
 }
 
+void Parser::checkLength(Node* length) {
+  check({Cond::kGreaterOrEqual, length, graph_.intConstant(0)}, Failure::kNegativeLength, length);
+}
+
 void Parser::newArray(Node* arrayClass, BasicType element) {
   Node* length = pop();
-  check({Cond::kGreaterOrEqual, length, graph_.intConstant(0)}, Failure::kNegativeLength, length);
+  checkLength(length);
   push(allocate(arrayClass, element, length));
+}
+
+Node* Parser::allocateNested(Class& type, Arguments lengths) {
+  Node* array = allocate(graph_.classConstant(type), type.elementType, lengths[0]);
+  for (int i = 0; lengths.size() > 1 && i < lengths[0]->immediate; i++) {
+    out_.storeElement(BasicType::kReference, array, graph_.intConstant(i),
+                      allocateNested(*type.component, lengths.subspan(1)));
+  }
+  return array;
 }
 
 void Parser::newMultiArray(int dimensions) {
   if (!reachSite()) return;
   Node* type = classOperand();
-  Node* lengths = allocate(graph_.classConstant(primitiveArrayClass(BasicType::kInt)), BasicType::kInt,
-                           graph_.intConstant(dimensions));
-  for (int i = dimensions - 1; i >= 0; i--) {
-    accessRaw(BasicType::kInt, lengths, graph_.longConstant(Array::kDataOffset + 4 * i), pop(), false);
+  Vector<Node*> lengths(dimensions);
+  for (Node*& length : std::views::reverse(lengths)) length = pop();
+  if (type->isConstant() && makesFewArrays(lengths)) {
+    for (Node* length : lengths) checkLength(length);
+    return push(allocateNested(type->asClass(), lengths));
   }
-  Node* array = callRuntime(runtime::newMultiArray, Type::kRef, {type, lengths});
+  Node* list = allocate(graph_.classConstant(primitiveArrayClass(BasicType::kInt)), BasicType::kInt,
+                        graph_.intConstant(dimensions));
+  for (int i = 0; i < dimensions; i++) out_.storeElement(BasicType::kInt, list, graph_.intConstant(i), lengths[i]);
+  Node* array = callRuntime(runtime::newMultiArray, Type::kRef, {type, list});
   array->refType = {type->isConstant() ? &type->asClass() : nullptr, type->isConstant(), true};
   push(array);
 }

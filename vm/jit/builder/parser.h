@@ -133,12 +133,15 @@ class Parser {
   void accessField(const Instruction& instruction);
   Node* accessField(const Field& field, Node* object, Node* stored, bool isVolatile);
   Node* accessRaw(BasicType type, Node* object, Node* offset, Node* stored, bool isVolatile);
-  Node* loadChangingMetadata(Node* address, size_t offset, BasicType type);
+  Node* loadChangingMetadata(Node* address, size_t offset, BasicType type, bool isVolatile);
   void ensureInitialized(Class& type);
   Node* classOperand(Node* tested = nullptr);
   void newInstance();
+  void checkLength(Node* length);
   void newArray(Node* arrayClass, BasicType element);
   Node* allocate(Node* type, BasicType element = BasicType::kInvalid, Node* length = nullptr);
+  /// All lengths but the last are constants.
+  Node* allocateNested(Class& type, Arguments lengths);
   void newMultiArray(int dimensions);
   void assumeSeenClass(Node* object, Node* type);
   void testType(bool isCast);

@@ -24,11 +24,6 @@ Outcomes outcomesOf(Cond cond) {
   return isNegation(cond) ? outcomes ^ kAnyOutcome : outcomes;
 }
 
-struct Bounds {
-  int64_t low;
-  int64_t high;
-};
-
 Outcomes outcomesOf(Bounds left, Bounds right) {
   auto ofSameSign = [](Bounds a, Bounds b) -> Outcomes {
     if (a.low > a.high || b.low > b.high) return 0;
@@ -129,6 +124,43 @@ IntRange Facts::rangeOf(const Node* integer, const Block* where) const {
   return low <= high ? IntRange::between(low, high) : integer->range;
 }
 
+/// A long has no range of its own, so this looks a little way into how it was made.
+Bounds Facts::boundsOf(const Node* integer, const Block* where, int depth) const {
+  constexpr int kMaxDepth = 4;
+  if (integer->isConstant()) return {integer->immediate, integer->immediate};
+  if (integer->type == Type::kInt) {
+    IntRange range = rangeOf(integer, where);
+    return {range.low, range.high};
+  }
+  if (depth == kMaxDepth || !integer->has(kPure) || integer->inputs.empty()) return {};
+  const Node* first = integer->input(0);
+  const Node* last = integer->inputs.back();
+  switch (integer->op) {
+    case Op::kConvert:
+      return first->type == Type::kInt ? boundsOf(first, where, depth) : Bounds{};
+    case Op::kAdd:
+    case Op::kSub:
+    case Op::kMul:
+      return exactBounds(integer->op, first, last, where, depth + 1).value_or(Bounds{});
+    case Op::kAnd:
+      return last->isConstant() && last->immediate >= 0 ? Bounds{0, last->immediate} : Bounds{};
+    default:
+      return {};
+  }
+}
+
+std::optional<Bounds> Facts::exactBounds(Op op, const Node* left, const Node* right, const Block* where,
+                                         int depth) const {
+  Bounds a = boundsOf(left, where, depth);
+  Bounds b = boundsOf(right, where, depth);
+  auto apply = [op](__int128_t x, __int128_t y) { return op == Op::kAdd ? x + y : op == Op::kSub ? x - y : x * y; };
+  auto [low, high] =
+      std::minmax({apply(a.low, b.low), apply(a.low, b.high), apply(a.high, b.low), apply(a.high, b.high)});
+  int64_t limit = isWide(left->type) ? INT64_MAX : INT32_MAX;
+  if (low < ~limit || high > limit) return std::nullopt;
+  return Bounds{static_cast<int64_t>(low), static_cast<int64_t>(high)};
+}
+
 void Facts::canonicalize(Condition& condition) const {
   if (!isComparison(condition.cond)) return;
   if (condition.left->isConstant()) condition = {mirrored(condition.cond), condition.right, condition.left};
@@ -152,6 +184,9 @@ void Facts::canonicalize(Condition& condition) const {
 std::optional<bool> Facts::evaluate(Condition& condition, const Block* where) const {
   canonicalize(condition);
   if (isComparison(condition.cond)) return evaluateComparison(condition, where);
+  if (std::optional<Op> op = checkedOp(condition.cond);
+      op && exactBounds(*op, condition.left, condition.right, where, 0))
+    return !isNegation(condition.cond);
   std::optional<bool> known;
   forEachFact(condition.left, where, [&](const Fact& fact) {
     if (fact.other != condition.right || fact.isExactClass) return;
@@ -163,22 +198,18 @@ std::optional<bool> Facts::evaluate(Condition& condition, const Block* where) co
 
 std::optional<bool> Facts::evaluateComparison(const Condition& condition, const Block* where) const {
   auto [cond, left, right] = condition;
-  auto boundsOf = [&](const Node* value) -> Bounds {
-    if (value->isConstant()) return {value->immediate, value->immediate};
-    if (value->type == Type::kLong) return {INT64_MIN, INT64_MAX};
-    if (value->type == Type::kRef) return {typeOf(value, where).isNonNull ? 1 : 0, INT64_MAX};
-    IntRange range = rangeOf(value, where);
-    return {range.low, range.high};
+  auto bounds = [&](const Node* value) {
+    if (value->type != Type::kRef || value->isConstant()) return boundsOf(value, where);
+    return Bounds{typeOf(value, where).isNonNull ? 1 : 0, INT64_MAX};
   };
-  Outcomes possible = left == right ? kSame : outcomesOf(boundsOf(left), boundsOf(right));
+  Outcomes possible = left == right ? kSame : outcomesOf(bounds(left), bounds(right));
   forEachFact(left, where, [&](const Fact& fact) {
     if (fact.other == condition.right && isComparison(fact.cond) && !fact.isExactClass)
       possible &= outcomesOf(fact.cond);
   });
-  // The last index of a loop over a whole array: an int that has been widened has room below it.
-  if (left->op == Op::kAdd && left->input(0) == right && left->input(1)->isConstant(-1) && right->type == Type::kLong &&
-      right->op == Op::kConvert && right->input(0)->type == Type::kInt) {
-    possible &= outcomesOf(Cond::kLess);
+  if (left->op == Op::kAdd && left->input(0) == right && left->input(1)->isConstant() &&
+      exactBounds(Op::kAdd, right, left->input(1), where, 0)) {
+    possible &= outcomesOf(left->input(1)->immediate < 0 ? Cond::kLess : Cond::kGreaterOrEqual);
   }
   // An object that this method allocates is none that existed before.
   auto isOld = [](const Node* value) { return value->isConstant() || value->op == Op::kParameter; };

@@ -6,6 +6,11 @@
 
 namespace siphon::jit {
 
+struct Bounds {
+  int64_t low = INT64_MIN;
+  int64_t high = INT64_MAX;
+};
+
 /// What the guards and branches on the way to a block say about values. A fact holds from where it was learned, in
 /// all the blocks which that one dominates.
 class Facts {
@@ -18,6 +23,9 @@ class Facts {
 
   RefType typeOf(const Node* reference, const Block* where) const;
   IntRange rangeOf(const Node* integer, const Block* where) const;
+
+  /// The same for an int or a long.
+  Bounds boundsOf(const Node* integer, const Block* where) const { return boundsOf(integer, where, 0); }
 
  private:
   /// `value cond other`, where `value` is the node that lists the fact.
@@ -33,6 +41,9 @@ class Facts {
   void record(const Node* value, Fact fact);
   template <typename Action>
   void forEachFact(const Node* value, const Block* where, Action action) const;
+  Bounds boundsOf(const Node* integer, const Block* where, int depth) const;
+  /// Of an Add, Sub or Mul of these; none if it may wrap.
+  std::optional<Bounds> exactBounds(Op op, const Node* left, const Node* right, const Block* where, int depth) const;
   void canonicalize(Condition& condition) const;
   std::optional<bool> evaluateComparison(const Condition& condition, const Block* where) const;
   std::optional<bool> evaluateTypeTest(Condition& condition, const Block* where) const;

@@ -123,6 +123,18 @@ Node* Graph::valueConstant(BasicType type, Value value) {
   return type == BasicType::kReference ? objectConstant(value.asObject()) : constant(typeOf(type), value.asLong());
 }
 
+void Graph::decide(Block* block, size_t successor) {
+  Node* end = block->terminator();
+  if (end->op == Op::kBranch) {
+    end->setCondition({successor == 0 ? Cond::kEqual : Cond::kNotEqual, intConstant(0), intConstant(0)});
+    return;
+  }
+  auto* table = make<SwitchTable>();
+  table->cases.push_back({0, static_cast<uint32_t>(successor)});
+  end->subject = table;
+  end->inputs[0] = intConstant(0);
+}
+
 void Graph::analyze() {
   orderBlocks();
   for (Block* block : blocks) {

@@ -101,6 +101,8 @@ class Graph {
   Node* objectConstant(Object* object);
   Node* valueConstant(BasicType type, Value value);
 
+  /// Makes the Branch or Switch that ends a block take that successor, for simplify() to fold.
+  void decide(Block* block, size_t successor);
   /// Drops unreachable blocks, puts the rest in reverse post-order, and finds dominators and loops.
   void analyze();
   /// Has every use of a replaced node use its replacement, and takes it out of its block.

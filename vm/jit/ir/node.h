@@ -186,11 +186,11 @@ struct Node {
 
   /// The aliases that it may write, a bit each.
   uint64_t writes() const {
-    if (storesRawBytes()) return uint64_t{1} << alias;
+    if (op == Op::kStoreRaw && accessesRawBytes()) return uint64_t{1} << alias;
     return has(kWritesAll) || isVolatile ? ~uint64_t{0} : has(kWrites) ? uint64_t{1} << alias : 0;
   }
-  /// Into a byte array or outside the heap, as a buffer does, so it changes no field.
-  bool storesRawBytes() const { return op == Op::kStoreRaw && alias != 0; }
+  /// In a byte array or outside the heap, as a buffer does, so it reaches no field.
+  bool accessesRawBytes() const { return (op == Op::kLoadRaw || op == Op::kStoreRaw) && alias != 0 && !isVolatile; }
   bool isElementAccess() const { return op == Op::kLoadElement || op == Op::kStoreElement; }
   /// Its object is distinct from every other one. A Box is not: it may be shared.
   bool isAllocation() const { return op == Op::kNewInstance || op == Op::kNewArray; }

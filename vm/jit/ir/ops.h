@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace siphon::jit {
@@ -167,6 +168,12 @@ constexpr bool isNegation(Cond cond) { return (static_cast<int>(cond) & 1) != 0;
 /// Of two integers or references, by order or equality.
 constexpr bool isComparison(Cond cond) { return cond <= Cond::kBelowOrEqual; }
 constexpr bool isTypeTest(Cond cond) { return cond >= Cond::kInstance; }
+/// The op whose overflow the condition is about, if any.
+constexpr std::optional<Op> checkedOp(Cond cond) {
+  if (cond < Cond::kSumFits || cond > Cond::kProductOverflows) return std::nullopt;
+  constexpr Op kOfPair[] = {Op::kAdd, Op::kSub, Op::kMul};
+  return kOfPair[(static_cast<int>(cond) - static_cast<int>(Cond::kSumFits)) / 2];
+}
 
 /// The comparison that holds with the sides exchanged.
 constexpr Cond mirrored(Cond cond) {

@@ -22,6 +22,12 @@ bool mayOverlap(const Node* first, const Node* second) {
          first->input(1) == second->input(1);
 }
 
+Node* ofElement(Node* access, BasicType element) {
+  access->access = element;
+  access->alias = aliasOfElements(element);
+  return access;
+}
+
 bool isSameValue(const Node* first, const Node* second) {
   return first->op == second->op && first->type == second->type && first->cond == second->cond &&
          first->access == second->access && first->immediate == second->immediate &&
@@ -84,7 +90,7 @@ Node* Writer::add(Node* node) {
   if (node->op < Op::kSelect && std::ranges::any_of(node->inputs, &Node::isAddress)) return number(node);
   if (Node* simpler = node->op < Op::kSelect ? foldArithmetic(*this, node) : foldAccess(*this, node)) return simpler;
   if (node->has(kPure)) return number(node);
-  if (node->storesRawBytes()) {
+  if (node->op == Op::kStoreRaw && node->accessesRawBytes()) {
     std::erase_if(memory(), [=](const Node* other) { return other->alias == node->alias; });
   } else if (node->has(kWritesAll) || node->isVolatile) {
     memory().clear();
@@ -166,6 +172,14 @@ Node* Writer::loadMetadata(Node* address, size_t offset, BasicType type) {
   node->access = type;
   node->immediate = static_cast<int64_t>(offset);
   return add(node);
+}
+
+Node* Writer::loadElement(BasicType element, Node* array, Node* index) {
+  return add(ofElement(graph.newNode(Op::kLoadElement, jit::typeOf(element), {array, index}), element));
+}
+
+void Writer::storeElement(BasicType element, Node* array, Node* index, Node* value) {
+  add(ofElement(graph.newNode(Op::kStoreElement, Type::kVoid, {array, index, value}), element));
 }
 
 void Writer::guard(const Condition& condition, State* state, TrapReason reason) {

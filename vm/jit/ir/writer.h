@@ -41,6 +41,9 @@ class Writer {
   Node* loadClass(Node* object) { return add(Op::kLoadClass, Type::kInt, {object}); }
   Node* arrayLength(Node* array) { return add(Op::kArrayLength, Type::kInt, {array}); }
   Node* loadMetadata(Node* address, size_t offset, BasicType type);
+  /// Neither checks anything.
+  Node* loadElement(BasicType element, Node* array, Node* index);
+  void storeElement(BasicType element, Node* array, Node* index, Node* value);
   void guard(const Condition& condition, State* state, TrapReason reason);
 
   /// Ends the current block.

@@ -82,19 +82,19 @@ int64_t CountedLoop::scaleOf(const Loop& loop, const Node* value) const {
   return std::abs(scale) <= kMaxScale ? scale : 0;
 }
 
-Node* CountedLoop::countTrips(Graph& graph, Preheader& ahead) const {
+Node* CountedLoop::countTrips(Preheader& ahead) const {
   Node* distance = ahead.add(Op::kSub, Type::kLong, {ahead.widen(limit), ahead.widen(start())});
-  return ahead.add(Op::kDiv, Type::kLong, {ahead.plus(distance, lastFromLimit() + step), graph.longConstant(step)});
+  return ahead.add(Op::kDiv, Type::kLong, {ahead.plus(distance, lastFromLimit() + step), ahead.constant(step)});
 }
 
-bool CountedLoop::makeSureItEndsSoon(Graph& graph, Preheader& ahead, bool mayCheck) const {
+bool CountedLoop::makeSureItEndsSoon(Preheader& ahead, bool mayCheck) const {
   constexpr int64_t kMaxTrips = 1 << 20;
   IntRange span = start()->range.unite(limit->range);
   if (int64_t{span.high} - span.low <= kMaxTrips) return true;
   if (!mayCheck || !ahead.takesChecks(TrapReason::kLongLoop)) return false;
   Node* low = ahead.widen(step > 0 ? start() : limit);
   Node* distance = ahead.add(Op::kSub, Type::kLong, {ahead.widen(step > 0 ? limit : start()), low});
-  ahead.addCheck({Cond::kLessOrEqual, distance, graph.longConstant(kMaxTrips * std::abs(int64_t{step}))},
+  ahead.addCheck({Cond::kLessOrEqual, distance, ahead.constant(kMaxTrips * std::abs(int64_t{step}))},
                  TrapReason::kLongLoop);
   return true;
 }

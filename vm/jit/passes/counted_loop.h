@@ -26,10 +26,10 @@ struct CountedLoop {
   /// 0.
   int64_t scaleOf(const Loop& loop, const Node* value) const;
   /// Writes, as a long, how often the test passes if the counter does not wrap. It may be negative in place of 0.
-  Node* countTrips(Graph& graph, Preheader& ahead) const;
+  Node* countTrips(Preheader& ahead) const;
   /// Other threads wait for a loop that has no poll. Returns whether it is short enough for that, if need be by a check
   /// ahead of it; if that fails, the loop is compiled again without.
-  bool makeSureItEndsSoon(Graph& graph, Preheader& ahead, bool mayCheck) const;
+  bool makeSureItEndsSoon(Preheader& ahead, bool mayCheck) const;
   /// The farthest that the counter can be in the body, as a distance from the limit.
   int64_t lastFromLimit() const {
     return cond == Cond::kLessOrEqual || cond == Cond::kGreaterOrEqual ? 0 : step > 0 ? -1 : 1;

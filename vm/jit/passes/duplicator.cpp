@@ -108,18 +108,6 @@ Block* Duplicator::divert(Block* from, size_t index, float frequency) {
   return block;
 }
 
-void Duplicator::decide(Block* block, size_t successor) {
-  Node* end = block->terminator();
-  if (end->op == Op::kBranch) {
-    end->setCondition({successor == 0 ? Cond::kEqual : Cond::kNotEqual, graph_.intConstant(0), graph_.intConstant(0)});
-    return;
-  }
-  auto* table = make<SwitchTable>();
-  table->cases.push_back({0, static_cast<uint32_t>(successor)});
-  end->subject = table;
-  end->inputs[0] = graph_.intConstant(0);
-}
-
 /// Walks up from the block. Dominators are still those of the graph before the copies. One that has no versions still
 /// dominates, and no way from it leads through the value's region without passing it again.
 Node* Duplicator::valueIn(Block* block, Node* value) {

@@ -28,8 +28,6 @@ class Duplicator {
   static void scaleFrequencies(Blocks blocks, float factor);
   /// An empty block that leads nowhere yet, reached from `from` as its successor at `index`.
   Block* divert(Block* from, size_t index, float frequency);
-  /// Makes the Branch or Switch that ends a block take that successor, for simplify() to fold.
-  void decide(Block* block, size_t successor);
 
   /// Leaves the graph analysed and simplified. Returns whether anything was copied.
   bool finish();

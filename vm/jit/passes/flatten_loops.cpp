@@ -22,7 +22,7 @@ int64_t tripsOf(const Loop& loop, const CountedLoop& counted) {
 }
 
 /// The last copy runs up to the test that ends the loop.
-void flatten(const Loop& loop, const CountedLoop& counted, int64_t trips, Duplicator& duplicator) {
+void flatten(Graph& graph, const Loop& loop, const CountedLoop& counted, int64_t trips, Duplicator& duplicator) {
   Block* preheader = loop.preheader();
   float frequency = std::min(preheader->frequency, loop.header->frequency / static_cast<float>(trips));
   Duplicator::Blocks previous;
@@ -34,7 +34,7 @@ void flatten(const Loop& loop, const CountedLoop& counted, int64_t trips, Duplic
     } else {
       Duplicator::connectLatches(loop, previous, copy[0]);
     }
-    duplicator.decide(copy[loop.indexOf(counted.tester())], trip < trips ? counted.stay() : 1 - counted.stay());
+    graph.decide(copy[loop.indexOf(counted.tester())], trip < trips ? counted.stay() : 1 - counted.stay());
     Duplicator::scaleFrequencies(copy, frequency / loop.header->frequency);
     dropPolls(copy);
     previous = copy;
@@ -47,7 +47,7 @@ bool flattenInnermost(Graph& graph) {
     if (!loop->isInnermost || loop->preheader()->frequency < kMinFrequency) continue;
     std::optional<CountedLoop> counted = findCountedLoop(*loop);
     if (!counted) continue;
-    if (int64_t trips = tripsOf(*loop, *counted)) flatten(*loop, *counted, trips, duplicator);
+    if (int64_t trips = tripsOf(*loop, *counted)) flatten(graph, *loop, *counted, trips, duplicator);
   }
   return duplicator.finish();
 }

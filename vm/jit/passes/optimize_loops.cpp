@@ -148,8 +148,7 @@ class LoopOptimizer {
     if (index == counter) return value;
     if (!loop_.defines(index)) return ahead_.widen(index);
     Node* first = indexAt(index->input(0), counter, value);
-    if (index->op == Op::kMul || index->op == Op::kShl)
-      return ahead_.add(Op::kMul, Type::kLong, {first, graph_.longConstant(factorOf(index))});
+    if (index->op == Op::kMul || index->op == Op::kShl) return ahead_.times(first, factorOf(index));
     return ahead_.add(index->op, Type::kLong, {first, indexAt(index->input(1), counter, value)});
   }
 
@@ -187,10 +186,7 @@ class LoopOptimizer {
     }
     if (std::abs(int64_t{counted.step}) > 1) {
       // The last value that it really takes. With no iterations, that is still a step before the first.
-      Node* step = graph_.longConstant(counted.step);
-      Node* trips = counted.countTrips(graph_, ahead_);
-      last =
-          ahead_.add(Op::kAdd, Type::kLong, {first, ahead_.add(Op::kMul, Type::kLong, {ahead_.plus(trips, -1), step})});
+      last = ahead_.plus(first, ahead_.times(ahead_.plus(counted.countTrips(ahead_), -1), counted.step));
     }
     return counted.step > 0 ? std::pair(first, last) : std::pair(last, first);
   }
@@ -205,7 +201,7 @@ class LoopOptimizer {
     auto walksArray = [&](const Node* node) {
       return node->isElementAccess() && counted.scaleOf(loop_, node->input(1)) != 0;
     };
-    return counted.cannotWrap() && counted.makeSureItEndsSoon(graph_, ahead_, loop_.anyNode(walksArray));
+    return counted.cannotWrap() && counted.makeSureItEndsSoon(ahead_, loop_.anyNode(walksArray));
   }
 
   Graph& graph_;

@@ -24,10 +24,10 @@ class Preheader {
     return node;
   }
   Node* add(Op op, Type type, std::initializer_list<Node*> inputs) { return place(graph_.newNode(op, type, inputs)); }
+  Node* constant(int64_t value) { return graph_.longConstant(value); }
   Node* widen(Node* value) { return add(Op::kConvert, Type::kLong, {value}); }
   Node* plus(Node* value, Node* amount) { return add(Op::kAdd, value->type, {value, amount}); }
   Node* plus(Node* value, int64_t amount) { return plus(value, graph_.constant(value->type, amount)); }
-
   Node* times(Node* value, int64_t factor) {
     return add(Op::kMul, value->type, {value, graph_.constant(value->type, factor)});
   }
@@ -36,6 +36,7 @@ class Preheader {
     node->cond = condition.cond;
     return node;
   }
+  Node* atLeastZero(Node* value) { return select({Cond::kLess, value, constant(0)}, constant(0), value); }
 
   bool takesChecks(TrapReason reason = TrapReason::kPredicate) const {
     return !entry_->state->method->profile->hasTrapped(entry_->state->bci, reason);

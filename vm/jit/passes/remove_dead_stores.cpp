@@ -12,10 +12,7 @@ constexpr size_t kMaxTracked = 16;
 
 /// The interpreter, a callee or another thread that is told by this node may see any field.
 bool showsAllFields(const Node* node) {
-  if (node->op == Op::kLoadRaw && !node->isVolatile) {
-    const Class* base = node->input(0)->refType.bound;
-    return !node->input(0)->isNull() && (base == nullptr || !base->isArray());
-  }
+  if (node->op == Op::kLoadRaw) return !node->accessesRawBytes();
   bool publishes = node->has(kWrites) && node->inputs.back()->type == Type::kRef;
   return publishes || node->state != nullptr || node->has(kCalls) || node->op == Op::kUnlock ||
          node->writes() == ~uint64_t{0};

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "vm/jit/passes/counted_loop.h"
-#include "vm/jit/passes/duplicator.h"
 #include "vm/jit/passes/passes.h"
 #include "vm/jit/passes/preheader.h"
 
@@ -28,15 +27,13 @@ bool onlySums(const Loop& loop) {
 
 void skipToEnd(Graph& graph, const Loop& loop, const CountedLoop& counted) {
   Preheader ahead(graph, loop);
-  Node* zero = graph.longConstant(0);
-  Node* signedTrips = counted.countTrips(graph, ahead);
-  Node* trips = ahead.select({Cond::kLess, signedTrips, zero}, zero, signedTrips);
+  Node* trips = ahead.atLeastZero(counted.countTrips(ahead));
   for (Node* phi : loop.header->phis) {
     Node* factor = phi->type == Type::kLong ? trips : ahead.add(Op::kConvert, Type::kInt, {trips});
     Node* total = ahead.add(Op::kMul, phi->type, {factor, incrementOf(loop, phi)});
     phi->inputs[0] = ahead.add(Op::kAdd, phi->type, {phi->input(0), total});
   }
-  Duplicator(graph).decide(loop.header, 1 - counted.stay());
+  graph.decide(loop.header, 1 - counted.stay());
 }
 
 bool removeOnce(Graph& graph) {

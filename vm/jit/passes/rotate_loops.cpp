@@ -59,11 +59,11 @@ void rotate(Graph& graph, const Loop& loop, const CountedLoop& counted, Duplicat
   preheader->successors.clear();
   Duplicator::connect(preheader, first, header, 0);
   Duplicator::connectLatches(loop, copy, first);
-  duplicator.decide(copy[loop.indexOf(counted.tester())], stay);
+  graph.decide(copy[loop.indexOf(counted.tester())], stay);
 
   first->successors.emplace_back();
   Duplicator::handOver(duplicator.divert(first, 1, preheader->frequency), header);
-  duplicator.decide(counted.tester(), 1 - stay);
+  graph.decide(counted.tester(), 1 - stay);
   Duplicator::scaleFrequencies(loop.blocks, preheader->frequency / header->frequency);
 }
 

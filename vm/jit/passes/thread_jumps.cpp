@@ -61,7 +61,7 @@ std::optional<size_t> outcomeFor(const Block* merge, size_t index, const Facts& 
 using Outcomes = Vector<std::optional<size_t>>;
 
 /// The ways in that have the same outcome share a copy. The merge itself keeps those that are left.
-void split(Block* merge, Outcomes& outcomes, Duplicator& duplicator) {
+void split(Graph& graph, Block* merge, Outcomes& outcomes, Duplicator& duplicator) {
   while (std::count(outcomes.begin(), outcomes.end(), outcomes[0]) != std::ssize(outcomes)) {
     auto settled = std::find_if(outcomes.begin(), outcomes.end(), [](auto outcome) { return outcome.has_value(); });
     size_t outcome = settled->value_or(0);
@@ -76,13 +76,13 @@ void split(Block* merge, Outcomes& outcomes, Duplicator& duplicator) {
       outcomes.erase(outcomes.begin() + static_cast<ptrdiff_t>(i));
       copy->frequency += predecessor->frequency;
     }
-    duplicator.decide(copy, outcome);
+    graph.decide(copy, outcome);
     constexpr float kLeastShare = 0.01F;
     merge->frequency = std::max(merge->frequency - copy->frequency, kLeastShare * merge->frequency);
     Block* edge = merge->successors[outcome];
     edge->frequency = std::max(edge->frequency - copy->frequency, kLeastShare * edge->frequency);
   }
-  if (std::optional<size_t> last = outcomes[0]) duplicator.decide(merge, *last);
+  if (std::optional<size_t> last = outcomes[0]) graph.decide(merge, *last);
 }
 
 }  // namespace
@@ -99,7 +99,7 @@ bool threadJumps(Graph& graph) {
     for (size_t i = 0; i < merge->predecessors.size(); i++) outcomes.push_back(outcomeFor(merge, i, facts));
   }
   Duplicator duplicator(graph);
-  for (auto& [merge, outcomes] : merges) split(merge, outcomes, duplicator);
+  for (auto& [merge, outcomes] : merges) split(graph, merge, outcomes, duplicator);
   return duplicator.finish();
 }
 

@@ -56,7 +56,7 @@ void unroll(Graph& graph, const Loop& loop, const CountedLoop& counted, size_t f
   Duplicator::connect(preheader, first, header, 0);
   for (size_t i = 0; i < factor; i++) {
     Duplicator::connectLatches(loop, copies[i], copies[(i + 1) % factor][0]);
-    if (i > 0) duplicator.decide(copies[i][0], stays);
+    if (i > 0) graph.decide(copies[i][0], stays);
     if (i + 1 < factor) dropPolls(copies[i]);
     for (Block* block : copies[i]) block->frequency /= static_cast<float>(factor);
   }

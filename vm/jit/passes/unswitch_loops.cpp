@@ -59,7 +59,7 @@ void unswitch(Graph& graph, const Loop& loop, Block* tester, Duplicator& duplica
       Duplicator::connect(entry, blocks[0], header, 0);
       Duplicator::connectLatches(loop, blocks, blocks[0]);
     }
-    duplicator.decide(blocks[loop.indexOf(tester)], outcome);
+    graph.decide(blocks[loop.indexOf(tester)], outcome);
     for (size_t i = 0; i < blocks.size(); i++) {
       if (!arms[outcome]->dominates(loop.blocks[i])) blocks[i]->frequency *= share;
     }

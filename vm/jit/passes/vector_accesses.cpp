@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "vm/object/mirror.h"
-
 namespace siphon::jit {
 namespace {
 
@@ -22,16 +20,7 @@ bool VectorAccesses::Access::sharesAddressWith(const Access& other) const {
 }
 
 bool VectorAccesses::Access::conflictsWith(const Access& other) const {
-  auto aliasOf = [](const Access& access) {
-    return access.isRaw() ? aliasOfElements(BasicType::kByte) : access.node->alias;
-  };
-  return aliasOf(*this) == aliasOf(other) && (node->writes() | other.node->writes()) != 0;
-}
-
-bool VectorAccesses::isAccess(const Node* node) {
-  if (node->op != Op::kLoadRaw) return node->isElementAccess() || node->storesRawBytes();
-  const Node* base = node->input(0);
-  return !node->isVolatile && (base->isNull() || base->refType.bound == &primitiveArrayClass(BasicType::kByte));
+  return node->alias == other.node->alias && (node->writes() | other.node->writes()) != 0;
 }
 
 bool VectorAccesses::add(Node* node) {

@@ -14,7 +14,7 @@ class VectorAccesses {
       : graph_(graph), loop_(loop), counted_(counted), ahead_(graph, loop) {}
 
   /// Of an element, or of the memory of a buffer.
-  static bool isAccess(const Node* node);
+  static bool isAccess(const Node* node) { return node->isElementAccess() || node->accessesRawBytes(); }
 
   /// They come last first. False unless it advances by one element in each iteration.
   bool add(Node* node);

@@ -65,7 +65,7 @@ class Vectorizer {
   bool run() {
     if (!findAccumulator() || !findWork() || !translate()) return false;
     // A buffer may be a mapped file, and take any time to read.
-    if (accesses_.anyIsRaw() && !counted_.makeSureItEndsSoon(graph_, ahead_, true)) return false;
+    if (accesses_.anyIsRaw() && !counted_.makeSureItEndsSoon(ahead_, true)) return false;
     insertVectorLoop();
     return true;
   }
@@ -210,11 +210,10 @@ class Vectorizer {
   }
 
   void insertVectorLoop() {
-    Node* trips = ahead_.plus(counted_.countTrips(graph_, ahead_), leavesLast_ ? -1 : 0);
+    Node* trips = ahead_.plus(counted_.countTrips(ahead_), leavesLast_ ? -1 : 0);
     Node* count =
         program_.usesMasks ? trips : ahead_.add(Op::kAnd, Type::kLong, {trips, graph_.longConstant(-program_.lanes)});
-    Node* none = graph_.longConstant(0);
-    count = ahead_.select({Cond::kLess, trips, none}, none, count);
+    count = ahead_.atLeastZero(count);
     Vector<Node*> addresses = accesses_.writeAddresses(count, program_.lanes);
 
     Node* start = ahead_.widen(counted_.start());

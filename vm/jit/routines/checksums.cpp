@@ -1,9 +1,11 @@
 #include "vm/jit/routines/checksums.h"
 
+#include <immintrin.h>
 #include <isa-l/crc.h>
 #include <libdeflate.h>
 
 #include <array>
+#include <cstring>
 
 namespace siphon::jit::routines {
 namespace {
@@ -24,12 +26,25 @@ constexpr auto kCrcOfByte = [] {
   return table;
 }();
 
+/// Up to this length, the library takes longer to choose a method than the instruction does to finish.
+constexpr int32_t kMaxShortCrc32c = 128;
+
+SIPHON_AVX2 int32_t shortCrc32c(uint32_t sum, const uint8_t* bytes, int32_t length) {
+  for (uint64_t word = 0; length >= 8; bytes += 8, length -= 8) {
+    std::memcpy(&word, bytes, sizeof word);
+    sum = _mm_crc32_u64(sum, word);
+  }
+  for (; length > 0; length--) sum = _mm_crc32_u8(sum, *bytes++);
+  return static_cast<int32_t>(sum);
+}
+
 }  // namespace
 
 bool hasIsal() { return loaded<Isal>().crc32c != nullptr; }
 
 int32_t updateChecksum(Checksum kind, int32_t sum, uint8_t* bytes, int32_t length) {
   if (kind == Checksum::kAdler32) return static_cast<int32_t>(libdeflate_adler32(sum, bytes, length));
+  if (kind == Checksum::kCrc32c && length <= kMaxShortCrc32c) return shortCrc32c(sum, bytes, length);
   const Isal& isal = loaded<Isal>();
   return static_cast<int32_t>(kind == Checksum::kCrc32 ? isal.crc32(sum, bytes, length)
                                                        : isal.crc32c(bytes, length, sum));

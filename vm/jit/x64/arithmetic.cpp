@@ -15,6 +15,8 @@ asmjit::InstId Generator::instructionFor(Op op) {
       return Inst::kIdAdd;
     case Op::kSub:
       return Inst::kIdSub;
+    case Op::kMul:
+      return Inst::kIdImul;
     case Op::kAnd:
       return Inst::kIdAnd;
     case Op::kOr:

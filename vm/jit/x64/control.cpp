@@ -163,11 +163,10 @@ CondCode Generator::compare() {
   };
   if (isFloating(left->type)) {
     emit(isWide(left->type) ? x86::Inst::kIdVucomisd : x86::Inst::kIdVucomiss, operand(0), operand(1));
-  } else if (node_->cond >= Cond::kSumFits) {
-    constexpr asmjit::InstId kOfPair[] = {x86::Inst::kIdAdd, x86::Inst::kIdSub, x86::Inst::kIdImul};
+  } else if (std::optional<Op> op = checkedOp(node_->cond)) {
     x86::Gp scratch = gp(kScratchRegister, left->type);
     mov(scratch, inputGp(0));
-    emit(kOfPair[(static_cast<int>(node_->cond) - static_cast<int>(Cond::kSumFits)) / 2], scratch, operand(1));
+    emit(instructionFor(*op), scratch, operand(1));
   } else if (!isComparison(node_->cond)) {
     emit(x86::Inst::kIdTest, operand(0), operand(1));
   } else if (right->isConstant(0) && !node_->loadsLeft) {

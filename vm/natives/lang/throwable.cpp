@@ -21,7 +21,7 @@ Result<Object*> extendedMessage(Thread& thread, Handle<> exception) {
   if (!origin || !flags.ShowCodeDetailsInExceptionMessages) return nullptr;
   const std::string message = describeNullPointer(*origin->method, origin->bci);
   if (message.empty()) return nullptr;
-  return SIPHON_TRY(newString(thread, message));
+  return SIPHON_TRY(internString(thread, message));  // There the compiler finds it.
 }
 
 Result<void> initializeElements(Thread& thread, Handle<ObjectArray> elements, Handle<> throwable) {
