@@ -22,7 +22,7 @@ public class Folding {
     // IR after final: 2 Guard
     // IR after final: no Xor
     static long exactArithmetic(int a, long b) {
-        return Math.addExact(a >> 1, 7) + Math.multiplyExact(b >> 8, 3L);
+        return Math.addExact(a, 7) + Math.multiplyExact(b >> 8, 3L);
     }
 
     // IR after final: no Sub
@@ -111,6 +111,39 @@ public class Folding {
         return (value & 8) == 8 ? value & 0xFFFFFFFFL : (value & 4) != 4 ? 1 : 2;
     }
 
+    // IR after build: no Guard
+    static long cannotOverflow(int value) {
+        return Math.addExact(Math.multiplyExact((long) value, 3L), 1) + Math.subtractExact(value >> 1, 7);
+    }
+
+    // IR after build: 1 Guard ProductFits
+    static long mayOverflow(int value) {
+        return Math.multiplyExact((long) value, 1L << 33);
+    }
+
+    // IR after allocations: no Box
+    // IR after dead-code: no LoadField
+    static int smallBoxes(int value) {
+        Character letter = (char) value;
+        Short half = (short) value;
+        Byte quarter = (byte) value;
+        Boolean isNegative = value < 0;
+        return letter + half + quarter + (isNegative ? 1 : 0);
+    }
+
+    /** A box that is made late, as the frame goes back to the interpreter, is the shared one too. */
+    // IR after allocations: no Box
+    static boolean isSharedLetter(char value, boolean compares) {
+        Character letter = value;
+        return compares && letter == Character.valueOf(value);
+    }
+
+    // IR after build: 4 NewArray
+    // IR after build: no CallRuntime
+    static int[][] rows(int length) {
+        return new int[3][length];
+    }
+
     public static void main(String[] args) {
         Folding object = new Folding();
         object.y = 5;
@@ -118,10 +151,15 @@ public class Folding {
         for (int i = 0; i < Expect.HOT; i++) {
             Expect.equal(i % 4 == 0 ? i : i % 4 == 3 ? 8 * i : -1, shiftsByTestedCount(i, i % 4));
             Expect.equal(i % 16 < 8 ? (1L << 32) - 1 - i : i % 8 < 4 ? 2 : 1, masks(~i));
+            Expect.equal(3L * i + 1 + i / 2 - 7, cannotOverflow(i));
+            Expect.equal((long) i << 33, mayOverflow(i));
+            Expect.equal(65535 - i - 1 - i + (byte) ~i + 1, smallBoxes(~i));
+            Expect.equal(false, isSharedLetter('a', false));
+            Expect.equal(i % 5, rows(i % 5)[2].length);
             Expect.equal(84, constants());
             Expect.equal(i % 16 == 4, areMultiples(1500 - i, 1508 - i));
             Expect.equal(0b1000 + 0b10 + 0b1000, bitTricks(0b1100, 0b0110));
-            Expect.equal(i / 2 + 7 + 3 * 4, exactArithmetic(i, 1024));
+            Expect.equal(i + 7 + 3 * 4, exactArithmetic(i, 1024));
             Expect.equal(-7 - 2 + 12, divisionByConstants(-50, -129));
             Expect.equal(0x468ACF02, rotation(0x12345678));
             Expect.equal(12 ^ 13, equalValues(3, 4));
@@ -134,6 +172,11 @@ public class Folding {
             Expect.equal(i + 2, redundantPhi(i, 2));
             Expect.equal(i, deadValue(i, i));
         }
+        Expect.throwing(ArithmeticException.class, () -> mayOverflow(Integer.MIN_VALUE));
+        Expect.throwing(NegativeArraySizeException.class, () -> rows(-1));
+        Expect.equal(true, isSharedLetter('\0', true));
+        Expect.equal(true, isSharedLetter('a', true));
+        Expect.equal(false, isSharedLetter('\u0080', true));
         Expect.equal(-306783378L + 922337203685477580L, divisionByConstants(Integer.MIN_VALUE, Long.MIN_VALUE));
         Expect.throwing(NullPointerException.class, () -> forwardedStore(null, 1));
     }

@@ -69,7 +69,7 @@ public class Inlining {
     }
 
     // IR after final: no Call
-    // IR after final: 1 Select
+    // IR after final: 1 Max
     static int constantHandle(int value) throws Throwable {
         return (int) MAX.invokeExact(value);
     }

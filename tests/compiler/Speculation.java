@@ -69,6 +69,15 @@ public class Speculation {
         }
     }
 
+    // IR after dead-code: no NewException
+    static String describesNull(Holder holder) {
+        try {
+            return holder.isSet ? "set" : "clear";
+        } catch (NullPointerException failure) {
+            return failure.getMessage();
+        }
+    }
+
     public static void main(String[] args) {
         Shape[] shapes = {new Triangle(), new Square(), new Circle()};
         int[] sides = {3, 4, 0};
@@ -80,6 +89,8 @@ public class Speculation {
             Expect.equal(3, casts(shapes[0]));
             Expect.equal(i % 2 == 0 ? null : shapes[0], castsNull(i % 2 == 0 ? null : shapes[0]));
             Expect.equal(new String[] {"/ by zero", "positive", "other", "outside"}[i % 4], catches(sides, i % 4, i % 4));
+            Expect.equal(i % 2 == 0 ? "clear" : "Cannot read field \"isSet\" because \"<parameter1>\" is null",
+                    describesNull(i % 2 == 0 ? holder : null));
             Expect.equal(258, accesses(holder, holder, holder, holder, sides));
         }
         Expect.equal(4, casts(shapes[1]));

@@ -55,6 +55,31 @@ public class Vectors {
         return total;
     }
 
+    // IR after vectors: 1 VectorLoop
+    static float greatest(float[] values) {
+        float greatest = 0;
+        for (float value : values) greatest = Math.max(greatest, value);
+        return greatest;
+    }
+
+    /** The branch is easy to predict, but vectors are quicker still. */
+    // IR after vectors: 1 VectorLoop
+    static int countRare(int[] values) {
+        int count = 0;
+        for (int value : values) {
+            if (value == 9) count++;
+        }
+        return count;
+    }
+
+    // IR after loops: 1 Phi in loop
+    // IR after long-counters: 1 Guard DifferenceFits
+    // IR after long-counters: no Guard in loop
+    // IR after vectors: 1 VectorLoop
+    static void clear(int[] values, long from, long to) {
+        for (long i = from; i < to; i++) values[(int) i] = 0;
+    }
+
     public static void main(String[] args) {
         for (int i = 0; i < Expect.HOT; i++) {
             int[] values = new int[45];
@@ -62,6 +87,13 @@ public class Vectors {
             scale(values, 3);
             Expect.equal(3 * 990, total(values));
             Expect.equal(3 * 990, (long) floatingTotal(values));
+            Expect.equal(1, countRare(values));
+            float[] floats = new float[45];
+            floats[i % 45] = i;
+            Expect.equal(i, (long) greatest(floats));
+            int[] cleared = values.clone();
+            clear(cleared, (1L << 32) + 2, (1L << 32) + 44);
+            Expect.equal(3 + 132, java.util.Arrays.stream(cleared).sum());
             Vectors holder = new Vectors();
             holder.addUp(values);
             Expect.equal(3 * 990, holder.sum);

@@ -79,6 +79,7 @@ EXPRESSIONS = {
         ((IntUnaryOperator) x -> x * 3 + intField).applyAsInt($int) ¦ (+$box) ¦ (+$box)
         (+switch ($int & 1) { case 0 -> 3; default -> { for (; CELL.b++ % 4 != 0; ) intField++; yield $int; } })
         ($object instanceof Cell ? ((Cell) $object_variable).i : 4) ¦ (RUN + $int - sameAsRun)
+        (+Short.valueOf((short) $int)) ¦ (+Character.valueOf((char) $int)) ¦ Math.incrementExact($int >> 1)
     """),
     "long": of_integers("long") + of_numbers("long") + choices("""
         ($long / $long_divisor) ¦ ($long % $long_divisor) ¦ ($int & 0xffffffffL) ¦ Math.multiplyHigh($long, $long)
@@ -99,6 +100,7 @@ EXPRESSIONS = {
         ($cell == $cell) ¦ ($cell.next != null) ¦ ($object == $object) ¦ ($object instanceof $class)
         ($object.getClass() == $class.class) ¦ $class.class.isInstance($object) ¦ $text.equals($text)
         $boolean_element ¦ $boolean_call ¦ Arrays.equals($ints, $ints) ¦ Thread.holdsLock($cell) ¦ ($box == $box)
+        (Boolean.valueOf($boolean) == Boolean.TRUE) ¦ (Character.valueOf((char) $int) == Character.valueOf('\\0'))
     """),
     **{f"{name}s": choices(f"""
         ${name}s.clone() ¦ (new {name}[$rare ? $small - 1 : 24]) ¦ ($boolean ? ${name}s : ${name}s)
@@ -181,6 +183,7 @@ STATEMENTS = [
         if ($very_rare) throw new Failure($int); ¦ if ($rare) $leave ¦ if ($boolean) $leave
         System.arraycopy($ints, $index, $ints, $index, $int & 3); ¦ System.arraycopy($objects, 1, $objects, $index, 2);
         Arrays.fill($bytes, (byte) $int); ¦ note((new int[2][$int & 3])[1].length);
+        note((new long[3][2][$rare ? -1 : $small])[$int & 3][1].length);
     """),
 ]
 
@@ -204,6 +207,8 @@ LOOPS = choices("""
     for (int $new = $extreme; $new $relation $extreme; $new -= $step) { $fuel $body }
     for (int $new = $start; $new < $int_variable; $new++) { $fuel $body } ¦ for (int $new : $ints) $body
     for (long @l = $start; @l < $limit; @l++) { int $new = (int) @l; $body }
+    for (long @l = $long_literal + $small; @l $relation $long; @l += $step) { int $new = (int) @l & 15; $fuel $body }
+    for (long @l = $long; @l > $long_literal - $small; @l -= $step) { int $new = (int) @l; $fuel $body }
     { int $new = $start; do $body while (++$new < $limit); } ¦ for (byte $new = 0; $new >= 0; $new += 13) $body
     { int $new = $extreme; do { $fuel $body } while (($new += $step) $relation $extreme); }
     for (int $new = $extreme; ($new -= $step) $relation $extreme; ) { $fuel $body }
@@ -224,7 +229,8 @@ def kernels(element: str) -> list[str]:
         if (@a[$lane] $relation @k) @sum += @b[$lane]; ¦ @sum += @a[$lane]; if (@b[$lane] == @k) break;
         {number} @t = @k; @k = @sum; @sum = @t {operator} @a[$lane]; ¦ @a[$lane] = @b[$lane]; @sum += @a[$lane];
         @a[$lane] = @b[$lane] $relation @k ? @a[$lane] : @b[$lane]; ¦ @sum += @k / @a[$lane]; @b[$lane]++;
-        @sum += @k;
+        @sum += @k; ¦ @sum -= @a[$lane]; ¦ @a[$lane] = ({element}) Math.min(@a[$lane] {operator} @b[$lane], @b[$lane]);
+        @a[$lane] = ({element}) (@a[$lane] {operator} @b[$lane] {operator} $small); ¦ @sum = Math.min(@a[$lane], @sum);
     """.replace("^=", "-=" if operator == "$operator" else "^="))
     field = element[0]
     on_cells = choices(f"""

@@ -44,7 +44,9 @@ struct Scope {
 
 /// An allocation that the compiler removed. Deoptimisation makes it, and locks it once for each mention in `locks`.
 struct VirtualObject {
-  static constexpr int kFirstCachedBox = -128;
+  static constexpr int firstCachedBox(std::string_view className) {
+    return className == "java/lang/Character" ? 0 : -128;
+  }
   /// A store here names an object, or null, that stands for this one; unless it names the mirror of `type`.
   static constexpr uint32_t kOriginalOffset = 0;
   struct Store {
@@ -56,7 +58,7 @@ struct VirtualObject {
   Class* type = nullptr;
   int32_t length = 0;  // For an array.
   std::vector<Store> stores;
-  /// For an Integer or Long from valueOf(): the array of shared boxes, which starts at kFirstCachedBox.
+  /// For a box from valueOf(): the array of shared boxes, which starts at firstCachedBox().
   ValueLocation boxCache = {};
 };
 

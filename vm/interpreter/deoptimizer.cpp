@@ -87,7 +87,7 @@ class Deoptimizer {
     for (const VirtualObject::Store& store : object.stores) {
       number = store.type == BasicType::kLong ? read(store.value).asLong() : read(store.value).asInt();
     }
-    uint64_t index = number - VirtualObject::kFirstCachedBox;
+    uint64_t index = number - VirtualObject::firstCachedBox(object.type->name);
     return index < static_cast<uint64_t>(cache->length()) ? cache->at(static_cast<int32_t>(index)) : nullptr;
   }
 

@@ -38,6 +38,7 @@ constexpr Pass kPipeline[] = {
     {"allocations", removeAllocations},
     {"locks", coarsenLocks},
     {"loops", optimizeLoops},
+    {"long-counters", narrowCounters},
     {"rotation", rotateLoops},
     {"unswitching", unswitchLoops},
     {"empty-loops", removeEmptyLoops},

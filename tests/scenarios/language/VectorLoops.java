@@ -141,6 +141,53 @@ public class VectorLoops {
             }
             return count;
         });
+        check("floating extremes", (d, from, to, k) -> {
+            for (int i = from; i < to; i++) d.floats[i] = Math.min(d.floats[i], -d.floats[i + 1]) + Math.max(d.floats[i], 0f);
+            for (int i = from; i < to; i++) d.doubles[i] = Math.max(-d.doubles[i], d.doubles[i]) / Math.min(d.doubles[i + 7], -0.0);
+            return 0;
+        });
+        check("extremes of all", (d, from, to, k) -> {
+            int least = k;
+            long greatest = k;
+            int common = -1;
+            double farthest = k;
+            float lowest = 0;
+            for (int i = from; i < to; i++) least = Math.min(least, d.others[i]);
+            for (int i = from; i < to; i++) greatest = d.longs[i] > greatest ? d.longs[i] : greatest;
+            for (int i = from; i < to; i++) common &= d.ints[i] | d.ints[i] >> 1 | d.others[i] >> 3;
+            for (int i = from; i < to; i++) farthest = Math.max(farthest, d.doubles[i]);
+            for (int i = from; i < to; i++) lowest = Math.min(d.ints[i] * 0.5f, lowest);
+            for (int i = from; i < to; i++) greatest -= d.bytes[i];
+            return Arrays.hashCode(new Object[] {least, greatest, common, farthest, lowest});
+        });
+        check("long products and counts of bits", (d, from, to, k) -> {
+            for (int i = from; i < to; i++) d.longs[i] = d.longs[i] * 1_000_000_007L + (d.longs[i] >> 33);
+            for (int i = from; i < to; i++) d.ints[i] = Long.bitCount(d.longs[i]) + Integer.numberOfLeadingZeros(d.others[i] >>> k);
+            for (int i = from; i < to; i++) d.others[i] = Integer.reverseBytes(d.others[i]) + Integer.bitCount(d.others[i]);
+            for (int i = from; i < to; i++) d.longs[i] = Long.reverseBytes(d.longs[i]) + Long.numberOfLeadingZeros(d.bytes[i]);
+            return 0;
+        });
+        check("conversions", (d, from, to, k) -> {
+            for (int i = from; i < to; i++) d.ints[i] = (int) (d.floats[i] * 3e7f);
+            for (int i = from; i < to; i++) d.others[i] = (int) (d.doubles[i] * 3e7);
+            for (int i = from; i < to; i++) d.longs[i] += (long) (d.doubles[i] * 1e17) ^ (long) (d.floats[i] * 2e17f);
+            for (int i = from; i < to; i++) d.floats[i] = (float) Math.sqrt(d.floats[i]) + d.longs[i];
+            for (int i = from; i < to; i++) d.doubles[i] = d.longs[i];
+            return 0;
+        });
+        check("choice across widths", (d, from, to, k) -> {
+            for (int i = from; i < to; i++) d.longs[i] = d.ints[i] < k ? d.longs[i] : 7;
+            for (int i = from; i < to; i++) d.ints[i] = d.doubles[i] > k ? i : 3;
+            return 0;
+        });
+        check("long counters", (d, from, to, k) -> {
+            long at = from;
+            for (; at < to; at++) d.ints[(int) at] += k;
+            for (; at >= from + 2; at -= 3) d.others[(int) at] ^= (int) at;
+            long base = k < 9 ? (long) k << 59 : Long.MAX_VALUE - 100;
+            for (long i = base + from; i <= base + to && i >= base; i += 2) d.bytes[(int) (i - base)]++;
+            return at;
+        });
         check("running total", (d, from, to, k) -> {
             int sum = 0;
             for (int i = from; i < to; i++) d.others[i] = sum += d.ints[i];

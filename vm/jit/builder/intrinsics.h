@@ -82,9 +82,9 @@ class IntrinsicCall {
   Node* accessRaw(BasicType type, Node* object, Node* offset, Node* stored = nullptr, bool isVolatile = false) {
     return parser_.accessRaw(type, object, offset, stored, isVolatile);
   }
-  /// Of a word that is zero until it is set for good.
-  Node* loadChangingMetadata(Node* address, size_t offset, BasicType type) {
-    return parser_.loadChangingMetadata(address, offset, type, false);
+  /// It need not be volatile if it is zero until it is set for good.
+  Node* loadChangingMetadata(Node* address, size_t offset, BasicType type, bool isVolatile = false) {
+    return parser_.loadChangingMetadata(address, offset, type, isVolatile);
   }
   /// The method that makes the call, or the one `depth` inlined calls further out; null past the compiled method.
   const Method* caller(int depth) const;

@@ -18,12 +18,6 @@ bool singleOp(IntrinsicCall& call) {
   return call.returns(call.out.add(node));
 }
 
-template <Cond kFirstWins>
-bool extreme(IntrinsicCall& call) {
-  return call.returns(
-      call.out.select({kFirstWins, call.argument(0), call.argument(1)}, call.argument(0), call.argument(1)));
-}
-
 bool integerAbs(IntrinsicCall& call) {
   Node* value = call.argument(0);
   Node* negated = call.out.add(Op::kNeg, value->type, {value});
@@ -34,6 +28,12 @@ template <Op kOp, Cond kFits>
 bool exact(IntrinsicCall& call) {
   call.require({kFits, call.argument(0), call.argument(1)});
   return call.returns(call.out.binary(kOp, call.argument(0), call.argument(1)));
+}
+
+bool stepExact(IntrinsicCall& call) {
+  Node* step = call.graph.constant(call.argument(0)->type, call.row.variant);
+  call.require({Cond::kSumFits, call.argument(0), step});
+  return call.returns(call.out.binary(Op::kAdd, call.argument(0), step));
 }
 
 /// The library's method has this case too, but is too long to inline.
@@ -70,10 +70,6 @@ void addMathIntrinsics(IntrinsicTable& table) {
                                 {kMath, "abs", "(F)F", singleOp<Op::kAbs>},
                                 {kMath, "abs", "(I)I", integerAbs},
                                 {kMath, "abs", "(J)J", integerAbs},
-                                {kMath, "min", "(II)I", extreme<Cond::kLess>},
-                                {kMath, "min", "(JJ)J", extreme<Cond::kLess>},
-                                {kMath, "max", "(II)I", extreme<Cond::kGreater>},
-                                {kMath, "max", "(JJ)J", extreme<Cond::kGreater>},
                                 {kMath, "fma", "(DDD)D", singleOp<Op::kMultiplyAdd>},
                                 {kMath, "fma", "(FFF)F", singleOp<Op::kMultiplyAdd>},
                                 {kMath, "multiplyHigh", "(JJ)J", singleOp<Op::kMulHigh>},
@@ -98,6 +94,14 @@ void addMathIntrinsics(IntrinsicTable& table) {
                                 {"java/lang/Double", "longBitsToDouble", "(J)D", singleOp<Op::kBitcast>},
                                 {kStrictMath, "atan2", "(DD)D", strictMath},
                             });
+  for (const char* descriptor : {"(II)I", "(JJ)J", "(FF)F", "(DD)D"}) {
+    table.push_back({kMath, "min", descriptor, singleOp<Op::kMin>});
+    table.push_back({kMath, "max", descriptor, singleOp<Op::kMax>});
+  }
+  for (const char* descriptor : {"(I)I", "(J)J"}) {
+    table.push_back({kMath, "incrementExact", descriptor, stepExact, 1});
+    table.push_back({kMath, "decrementExact", descriptor, stepExact, -1});
+  }
   for (const char* descriptor : {"(II)I", "(JJ)J"}) {
     table.push_back({kMath, "addExact", descriptor, exact<Op::kAdd, Cond::kSumFits>});
     table.push_back({kMath, "subtractExact", descriptor, exact<Op::kSub, Cond::kDifferenceFits>});

@@ -80,7 +80,7 @@ bool refersTo(IntrinsicCall& call) {
   return call.returnsWhether({Cond::kEqual, referent, call.argument(1)});
 }
 
-/// Integer.valueOf() and Long.valueOf(), once their cache exists.
+/// valueOf() of an integer of any size, once its cache exists.
 bool box(IntrinsicCall& call) {
   std::string name(call.row.className);
   Class* holder = findLoadedClass(bootLoader(), name + "$" + name.substr(name.rfind('/') + 1) + "Cache");
@@ -97,6 +97,19 @@ bool box(IntrinsicCall& call) {
   node->state = call.stateBefore();
   node->refType = {&type, true, true};
   return call.returns(call.out.add(node));
+}
+
+bool boxBoolean(IntrinsicCall& call) {
+  Class& type = *findLoadedClass(bootLoader(), call.row.className);
+  auto named = [&](std::string_view name) {
+    return call.graph.queries.constantValue(type.mirror(), *type.findField(name, "Ljava/lang/Boolean;"));
+  };
+  std::optional<Value> ifTrue = named("TRUE");
+  std::optional<Value> ifFalse = named("FALSE");
+  return ifTrue && ifFalse &&
+         call.returns(call.out.select({Cond::kNotEqual, call.argument(0), call.graph.intConstant(0)},
+                                      call.graph.objectConstant(ifTrue->asObject()),
+                                      call.graph.objectConstant(ifFalse->asObject())));
 }
 
 /// A handler that only wants the message of a failed null check has no need of the exception.
@@ -129,6 +142,10 @@ void addObjectIntrinsics(IntrinsicTable& table) {
                    {"java/lang/Thread", "currentThread", "()Ljava/lang/Thread;", currentThread},
                    {"java/lang/Thread", "onSpinWait", "()V", spinWait},
                    {"java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;", box},
+                   {"java/lang/Short", "valueOf", "(S)Ljava/lang/Short;", box},
+                   {"java/lang/Byte", "valueOf", "(B)Ljava/lang/Byte;", box},
+                   {"java/lang/Character", "valueOf", "(C)Ljava/lang/Character;", box},
+                   {"java/lang/Boolean", "valueOf", "(Z)Ljava/lang/Boolean;", boxBoolean},
                    {"java/lang/Long", "valueOf", "(J)Ljava/lang/Long;", box},
                    {"java/lang/ref/Reference", "refersTo", "(Ljava/lang/Object;)Z", refersTo},
                    {"java/lang/NullPointerException", "getMessage", "()Ljava/lang/String;", nullPointerMessage},

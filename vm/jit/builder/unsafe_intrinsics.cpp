@@ -59,13 +59,21 @@ bool fence(IntrinsicCall& call) {
 }
 
 bool allocateInstance(IntrinsicCall& call) {
-  if (!call.argument(1)->isConstant() || call.argument(1)->isNull()) return false;
-  Node* type = call.out.add(Op::kClassOfMirror, Type::kInt, {call.argument(1)});
-  if (!type->isConstant()) return false;
-  const Class& instance = type->asClass();
-  if (!call.graph.queries.isInitialized(instance) || instance.isAbstract() ||
-      instance.objectKind != ObjectKind::kInstance)
-    return false;
+  Writer& out = call.out;
+  call.requireNotNull(call.argument(1));
+  Node* type = out.add(Op::kClassOfMirror, Type::kInt, {call.argument(1)});
+  auto requireThat = [&](Node* value, auto wanted) {
+    call.require({Cond::kEqual, value, call.graph.intConstant(static_cast<int>(wanted))});
+  };
+  if (!type->isAddress() || !call.graph.queries.isInitialized(type->asClass())) {
+    Node* state = call.loadChangingMetadata(type, offsetof(Class, state), BasicType::kByte, true);
+    call.require({Cond::kEqual, state, call.graph.intConstant(static_cast<int>(ClassState::kInitialized))}, 0.005F);
+  }
+  // Interfaces, arrays and primitive types are abstract too.
+  requireThat(out.binary(Op::kAnd, out.loadMetadata(type, offsetof(Class, accessFlags), BasicType::kChar),
+                         classfile::kAccAbstract),
+              0);
+  requireThat(out.loadMetadata(type, offsetof(Class, objectKind), BasicType::kByte), ObjectKind::kInstance);
   return call.returns(call.allocate(type));
 }
 

@@ -165,8 +165,7 @@ void Facts::canonicalize(Condition& condition) const {
   if (!isComparison(condition.cond)) return;
   if (condition.left->isConstant()) condition = {mirrored(condition.cond), condition.right, condition.left};
   auto [cond, left, right] = condition;
-  if (left->op == Op::kSelect && right->isConstant() && left->type == Type::kInt && left->input(2)->isConstant() &&
-      left->input(3)->isConstant()) {
+  if (left->op == Op::kSelect && right->isConstant() && left->input(2)->isConstant() && left->input(3)->isConstant()) {
     bool ifTrue = compare(cond, left->input(2)->immediate, right->immediate);
     if (ifTrue != compare(cond, left->input(3)->immediate, right->immediate)) {
       condition = ifTrue ? left->condition() : left->condition().negated();

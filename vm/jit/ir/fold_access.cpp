@@ -15,23 +15,32 @@ Array* constantArray(const Writer& out, const Node* node) {
   return object != nullptr && object->type()->isArray() ? static_cast<Array*>(object) : nullptr;
 }
 
-Node* foldField(Writer& out, Node* node) {
-  const auto& field = node->subjectAs<Field>();
-  if (node->input(0)->op == Op::kBox && node->input(0)->subject == &field) return node->input(0)->input(1);
-  Object* object = constantObject(out, node->input(0));
-  if (object == nullptr) return nullptr;
-  if (field.holder == known(KnownClass::kCallSite) && field.offset == offsets.CallSite_target &&
-      isInstance(object, *field.holder)) {
-    Object* target = out.graph.queries.assumeCallSiteTarget(object);
-    return target != nullptr ? out.graph.objectConstant(target) : nullptr;
-  }
-  std::optional<Value> value = out.graph.queries.constantValue(object, field);
+Node* constantField(Writer& out, const Node* holder, const Field& field) {
+  Object* object = constantObject(out, holder);
+  std::optional<Value> value = object != nullptr ? out.graph.queries.constantValue(object, field) : std::nullopt;
   if (!value) return nullptr;
   Node* constant = out.graph.valueConstant(field.type, *value);
   if (field.isStable && field.type == BasicType::kReference) {
     constant->stableDepth = std::max<size_t>(constant->stableDepth, field.descriptor().find_first_not_of('['));
   }
   return constant;
+}
+
+Node* foldField(Writer& out, Node* node) {
+  const auto& field = node->subjectAs<Field>();
+  if (node->input(0)->op == Op::kBox && node->input(0)->subject == &field) return node->input(0)->input(1);
+  if (const Node* choice = node->input(0); choice->op == Op::kSelect) {
+    Node* ifTrue = constantField(out, choice->input(2), field);
+    Node* ifFalse = constantField(out, choice->input(3), field);
+    return ifTrue != nullptr && ifFalse != nullptr ? out.select(choice->condition(), ifTrue, ifFalse) : nullptr;
+  }
+  Object* object = constantObject(out, node->input(0));
+  if (field.holder == known(KnownClass::kCallSite) && field.offset == offsets.CallSite_target &&
+      isInstance(object, *field.holder)) {
+    Object* target = out.graph.queries.assumeCallSiteTarget(object);
+    return target != nullptr ? out.graph.objectConstant(target) : nullptr;
+  }
+  return constantField(out, node->input(0), field);
 }
 
 Node* foldElement(Writer& out, Node* node) {

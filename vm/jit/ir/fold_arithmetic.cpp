@@ -38,6 +38,10 @@ std::optional<int64_t> computeInteger(const Node* node) {
       return b == 0 ? std::nullopt : std::optional(b == -1 ? -a : a / b);
     case Op::kRem:
       return b == 0 ? std::nullopt : std::optional(b == -1 ? 0 : a % b);
+    case Op::kMin:
+      return std::min(a, b);
+    case Op::kMax:
+      return std::max(a, b);
     case Op::kNeg:
       return -a;
     case Op::kAnd:
@@ -168,8 +172,11 @@ Node* foldWithConstant(Writer& out, Node* node, Node* value, int64_t constant) {
     case Op::kOr:
     case Op::kXor:
       return constant == 0 ? value : nullptr;
-    case Op::kShl:
     case Op::kShr:
+      // One form for both, which narrow lanes of a vector have for a char too.
+      if (node->type == Type::kInt && value->range.low >= 0) return out.binary(Op::kUshr, value, constant);
+      [[fallthrough]];
+    case Op::kShl:
     case Op::kUshr:
       node->inputs[1] = out.graph.intConstant(static_cast<int32_t>(constant & (widthOf(node) - 1)));
       return node->input(1)->isConstant(0) ? value : nullptr;
@@ -192,15 +199,40 @@ Node* foldRotation(Writer& out, const Node* node) {
   return out.add(rotation);
 }
 
+Node* foldExtreme(const Writer& out, const Node* node) {
+  for (size_t side : {0, 1}) {
+    Condition wins{node->op == Op::kMin ? Cond::kLessOrEqual : Cond::kGreaterOrEqual, node->input(side),
+                   node->input(1 - side)};
+    if (out.evaluate(wins).value_or(false)) return node->input(side);
+  }
+  return nullptr;
+}
+
+/// The low half of a long sum needs only those of its terms. That pays if one of them was an int.
+Node* foldLowHalf(Writer& out, Node* value) {
+  auto wasInt = [](const Node* term) { return term->op == Op::kConvert && term->input(0)->type == Type::kInt; };
+  if (wasInt(value)) return value->input(0);
+  if ((value->op != Op::kAdd && value->op != Op::kSub) || std::ranges::none_of(value->inputs, wasInt)) return nullptr;
+  Node* first = out.convert(value->input(0), Type::kInt);
+  return out.binary(value->op, first, out.convert(value->input(1), Type::kInt));
+}
+
+/// A double holds a float's square root closely enough that rounding twice does no harm.
+Node* foldRootOfFloat(Writer& out, const Node* node) {
+  const Node* root = node->input(0);
+  if (node->op != Op::kConvert || node->type != Type::kFloat || root->op != Op::kSqrt) return nullptr;
+  const Node* widened = root->input(0);
+  bool wasFloat = widened->op == Op::kConvert && widened->input(0)->type == Type::kFloat;
+  return wasFloat ? out.add(Op::kSqrt, Type::kFloat, {widened->input(0)}) : nullptr;
+}
+
 Node* foldInteger(Writer& out, Node* node) {
   Node* first = node->input(0);
   if (node->op == Op::kNarrow) return first->range.isWithin(IntRange::of(node->access)) ? first : nullptr;
-  if (node->op == Op::kConvert) {
-    bool undoesWidening = node->type == Type::kInt && first->op == Op::kConvert && first->input(0)->type == Type::kInt;
-    return undoesWidening && first->type == Type::kLong ? first->input(0) : nullptr;
-  }
+  if (node->op == Op::kConvert) return node->type == Type::kInt ? foldLowHalf(out, first) : nullptr;
   if (node->inputs.size() != 2) return nullptr;
   Node* second = node->input(1);
+  if (node->op == Op::kMin || node->op == Op::kMax) return foldExtreme(out, node);
   if (second->isConstant()) return foldWithConstant(out, node, first, second->immediate);
   if (node->op == Op::kShl || node->op == Op::kShr || node->op == Op::kUshr) {
     if (first->isConstant(0)) return first;
@@ -222,6 +254,10 @@ IntRange rangeOfResult(const Node* node) {
       return IntRange::between(int64_t{a.low} + b.low, int64_t{a.high} + b.high);
     case Op::kSub:
       return IntRange::between(int64_t{a.low} - b.high, int64_t{a.high} - b.low);
+    case Op::kMin:
+      return {std::min(a.low, b.low), std::min(a.high, b.high)};
+    case Op::kMax:
+      return {std::max(a.low, b.low), std::max(a.high, b.high)};
     case Op::kAnd:
       if (a.low < 0 && b.low < 0) return {};
       return {0, std::min(a.low >= 0 ? a.high : INT32_MAX, b.low >= 0 ? b.high : INT32_MAX)};
@@ -261,7 +297,7 @@ Node* foldArithmetic(Writer& writer, Node* node) {
   }
   if (node->has(kCommutative) && node->input(0)->isConstant()) std::swap(node->inputs[0], node->inputs[1]);
   if (node->op == Op::kBitcast && node->input(0)->op == Op::kBitcast) return node->input(0)->input(0);
-  if (isFloating(node->type)) return nullptr;
+  if (isFloating(node->type)) return foldRootOfFloat(writer, node);
   if (!isFloating(node->input(0)->type)) {
     if (Node* simpler = foldInteger(writer, node)) return simpler;
   }

@@ -51,6 +51,8 @@ inline constexpr uint16_t kDroppable = 1 << 11;
   X(MulHigh, kPure | kCommutative)                                                                                     \
   X(Div, kPure | kNeedsChecks)                                                                                         \
   X(Rem, kPure | kNeedsChecks)                                                                                        \
+  X(Min, kPure | kCommutative)      /* As Math.min(); lowering makes a Select of one of integers */                    \
+  X(Max, kPure | kCommutative)                                                                                         \
   X(Neg, kPure)                                                                                                        \
   X(And, kPure | kCommutative)                                                                                         \
   X(Or, kPure | kCommutative)                                                                                          \

@@ -12,7 +12,7 @@ namespace siphon::jit {
 /// No vector is ever a value of the graph, so none meets the register allocator or a safepoint.
 struct VectorProgram {
   static constexpr int kRegisterCount = 14;
-  static constexpr int kMaxAddresses = 8;
+  static constexpr int kMaxAddresses = 7;
   static constexpr int kFirstInput = 2;
 
   /// A scalar op, done in each lane. A Parameter repeats an input of the node in all lanes. A LoadElement or
@@ -32,8 +32,10 @@ struct VectorProgram {
     std::array<int, 4> operands = {-1, -1, -1, -1};
   };
 
-  /// 4 if any value has 64 bits, otherwise 8; twice that with masks.
+  /// As many of the widest value as a register holds.
   int lanes = 0;
+  /// The bytes that a lane has for an int. With 1 or 2, all values are ints, and their other bits cannot matter.
+  int intSize = 4;
   /// With AVX-512 a group can be partly filled, so any number of iterations can be done. Without, only whole groups.
   bool usesMasks = false;
   /// The inputs of the node that are addresses.
@@ -44,9 +46,10 @@ struct VectorProgram {
 
   /// The register that holds each lane's own value of the counter, or -1.
   int counter = -1;
-  /// A register that starts as zeros and takes the value of `nextAccumulator` after each group, or -1. The node's
-  /// result is its lanes, combined by `reduction`.
+  /// A register that starts with the input `accumulatorStart` in each lane and takes the value of `nextAccumulator`
+  /// after each group, or -1. The node's result is its lanes, combined by `reduction`.
   int accumulator = -1;
+  int accumulatorStart = 0;
   int nextAccumulator = -1;
   Op reduction = Op::kAdd;
 };

@@ -28,6 +28,15 @@ Node* ofElement(Node* access, BasicType element) {
   return access;
 }
 
+/// Min or Max, if that is what the Select gives.
+std::optional<Op> extremeOf(const Node* select) {
+  auto [cond, left, right] = select->condition();
+  if (cond < Cond::kLess || cond > Cond::kLessOrEqual) return std::nullopt;
+  bool takesLeft = select->input(2) == left && select->input(3) == right;
+  if (!takesLeft && (select->input(2) != right || select->input(3) != left)) return std::nullopt;
+  return takesLeft == (cond == Cond::kLess || cond == Cond::kLessOrEqual) ? Op::kMin : Op::kMax;
+}
+
 bool isSameValue(const Node* first, const Node* second) {
   return first->op == second->op && first->type == second->type && first->cond == second->cond &&
          first->access == second->access && first->immediate == second->immediate &&
@@ -111,7 +120,9 @@ Node* Writer::addTest(Node* node) {
     Node* ifTrue = node->input(2);
     Node* ifFalse = node->input(3);
     if (outcome || ifTrue == ifFalse) return outcome.value_or(true) ? ifTrue : ifFalse;
+    if (std::optional<Op> extreme = extremeOf(node)) return binary(*extreme, ifTrue, ifFalse);
     node->range = ifTrue->range.unite(ifFalse->range);
+    if (ifTrue->isSymbol() && ifFalse->isSymbol()) node->refType = ifTrue->refType.unite(ifFalse->refType);
     return number(node);
   }
   if (node->op == Op::kGuard) {

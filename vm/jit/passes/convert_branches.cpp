@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "vm/jit/passes/counted_loop.h"
 #include "vm/jit/passes/passes.h"
 
 namespace siphon::jit {
@@ -18,6 +19,21 @@ bool isCheapArm(const Block* arm) {
          std::all_of(arm->nodes.begin(), arm->nodes.end() - 1, isCheap);
 }
 
+/// With selects, this branch's loop would be one block of plain arithmetic, which is what vectors need.
+bool keepsLoopFromVectors(const Block* block) {
+  const Loop* loop = block->loop;
+  constexpr size_t kHeaderAndDiamond = 5;
+  if (loop == nullptr || loop->blocks.size() != kHeaderAndDiamond ||
+      loop->header->frequency < kMinTripsForVectors * loop->preheader()->frequency)
+    return false;
+  std::optional<CountedLoop> counted = findCountedLoop(*loop);
+  return counted && counted->step == 1 && loop->header->phis.size() <= 2 && !loop->anyNode([&](const Node* node) {
+    if (node->isElementAccess())
+      return node->access == BasicType::kReference || counted->scaleOf(*loop, node->input(1)) != 1;
+    return !node->has(kPure | kEndsBlock) && node->op != Op::kPoll;
+  });
+}
+
 bool convert(Graph& graph, Block* block) {
   Node* branch = block->terminator();
   if (branch->op != Op::kBranch || isTypeTest(branch->cond)) return false;
@@ -33,7 +49,9 @@ bool convert(Graph& graph, Block* block) {
   if (differing.size() > kMaxSelects) return false;
   if (std::any_of(differing.begin(), differing.end(), [](const Node* phi) { return isFloating(phi->type); }))
     return false;
-  if (!differing.empty() && std::max(ifTrue->frequency, ifFalse->frequency) > kMaxBias * block->frequency) return false;
+  if (!differing.empty() && std::max(ifTrue->frequency, ifFalse->frequency) > kMaxBias * block->frequency &&
+      !keepsLoopFromVectors(block))
+    return false;
 
   for (Block* arm : block->successors) {
     std::for_each(arm->nodes.begin(), arm->nodes.end() - 1, [=](Node* node) { block->insertBeforeTerminator(node); });

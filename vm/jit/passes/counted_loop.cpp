@@ -6,17 +6,20 @@ namespace siphon::jit {
 namespace {
 
 /// 0 if the phi is no counter of this loop.
-int64_t stepOf(const Loop& loop, const Node* phi) {
-  if (phi->op != Op::kPhi || phi->block != loop.header || phi->type != Type::kInt) return 0;
+int64_t stepOf(const Loop& loop, const Node* phi, Type type) {
+  constexpr int64_t kMaxLongStep = 1 << 20;
+  if (phi->op != Op::kPhi || phi->block != loop.header || phi->type != type) return 0;
   const Node* first = phi->input(1);
   if (first->op != Op::kAdd || !first->input(1)->isConstant()) return 0;
+  if (int64_t step = first->input(1)->immediate; type == Type::kLong && (step > kMaxLongStep || step < -kMaxLongStep))
+    return 0;
   auto addsTheSame = [&](const Node* next) {
     return next->op == Op::kAdd && next->input(0) == phi && next->input(1) == first->input(1);
   };
   return std::all_of(phi->inputs.begin() + 1, phi->inputs.end(), addsTheSame) ? first->input(1)->immediate : 0;
 }
 
-std::optional<CountedLoop> findTest(const Loop& loop, bool isAfterStep) {
+std::optional<CountedLoop> findTest(const Loop& loop, Type type, bool isAfterStep) {
   for (Block* block : loop.blocks) {
     const Node* test = block->terminator();
     if (block->loop != &loop || test->op != Op::kBranch || !isComparison(test->cond)) continue;
@@ -29,11 +32,11 @@ std::optional<CountedLoop> findTest(const Loop& loop, bool isAfterStep) {
     }
     if (isAfterStep) {
       if (cond == Cond::kNotEqual || counter->op != Op::kAdd ||
-          !counter->input(1)->isConstant(stepOf(loop, counter->input(0))))
+          !counter->input(1)->isConstant(stepOf(loop, counter->input(0), type)))
         continue;
       counter = counter->input(0);
     }
-    int64_t step = stepOf(loop, counter);
+    int64_t step = stepOf(loop, counter, type);
     bool approaches = step > 0
                           ? cond == Cond::kLess || cond == Cond::kLessOrEqual || (cond == Cond::kNotEqual && step == 1)
                           : cond == Cond::kGreater || cond == Cond::kGreaterOrEqual;
@@ -52,9 +55,11 @@ bool runsInEveryIteration(const Loop& loop, const Block* block) {
                      [=](const Block* latch) { return block->dominates(latch); });
 }
 
-std::optional<CountedLoop> findCountedLoop(const Loop& loop) { return findTest(loop, false); }
+std::optional<CountedLoop> findCountedLoop(const Loop& loop) { return findTest(loop, Type::kInt, false); }
 
-std::optional<CountedLoop> findLoopTestedAfterStep(const Loop& loop) { return findTest(loop, true); }
+std::optional<CountedLoop> findLoopTestedAfterStep(const Loop& loop) { return findTest(loop, Type::kInt, true); }
+
+std::optional<CountedLoop> findLoopWithLongCounter(const Loop& loop) { return findTest(loop, Type::kLong, false); }
 
 bool CountedLoop::cannotWrap() const {
   int64_t last = (step > 0 ? limit->range.high : limit->range.low) + lastFromLimit();

@@ -39,6 +39,8 @@ struct CountedLoop {
 std::optional<CountedLoop> findCountedLoop(const Loop& loop);
 /// The same, but that it is `counter + step` which is tested, and for order.
 std::optional<CountedLoop> findLoopTestedAfterStep(const Loop& loop);
+/// The same as findCountedLoop(), but for the type of the counter and the limit.
+std::optional<CountedLoop> findLoopWithLongCounter(const Loop& loop);
 /// Whether each iteration that goes round again passes through the block.
 bool runsInEveryIteration(const Loop& loop, const Block* block);
 

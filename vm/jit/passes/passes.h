@@ -24,6 +24,8 @@ bool coarsenLocks(Graph& graph);
 /// Moves what no iteration changes ahead of its loop, checks too, and turns the range checks of a counted loop into
 /// checks of its bounds. A short loop loses its poll.
 bool optimizeLoops(Graph& graph);
+/// Makes counted loops of those that walk memory with a long.
+bool narrowCounters(Graph& graph);
 /// Makes counted loops of those that test their counter after its step.
 bool rotateLoops(Graph& graph);
 /// Computes the results of loops that only add up invariant values.
@@ -32,6 +34,7 @@ bool removeEmptyLoops(Graph& graph);
 bool unswitchLoops(Graph& graph);
 /// Turns small, unpredictable branches into selects.
 bool convertBranches(Graph& graph);
+inline constexpr float kMinTripsForVectors = 12;
 /// Gives simple counted loops over arrays a VectorLoop that does most of their iterations.
 bool vectorizeLoops(Graph& graph);
 /// Has small counted loops do several iterations for each test.

@@ -12,45 +12,10 @@
 namespace siphon::jit {
 namespace {
 
-constexpr float kMinTripCount = 12;
-
 bool isShift(Op op) { return op == Op::kShl || op == Op::kShr || op == Op::kUshr; }
 
-/// Whether AVX2 has the operation.
-bool hasVectorForm(const Node* node) {
-  Type operand = node->input(0)->type;
-  switch (node->op) {
-    case Op::kAdd:
-    case Op::kSub:
-    case Op::kNeg:
-    case Op::kAnd:
-    case Op::kOr:
-    case Op::kXor:
-    case Op::kRotateLeft:
-    case Op::kAbs:
-    case Op::kSqrt:
-    case Op::kRound:
-    case Op::kMultiplyAdd:
-    case Op::kNarrow:
-    case Op::kBitcast:
-      return true;
-    case Op::kMul:
-      return node->type != Type::kLong;
-    case Op::kDiv:
-      return isFloating(node->type);
-    case Op::kShl:
-    case Op::kShr:
-    case Op::kUshr:
-      return node->type == Type::kInt || (node->op != Op::kShr && node->input(1)->isConstant());
-    case Op::kConvert:
-      return isFloating(node->type) ? operand != Type::kLong : !isFloating(operand);
-    case Op::kSelect:
-      return operand != Type::kRef && isWide(operand) == isWide(node->type) &&
-             (isFloating(operand) || node->cond <= Cond::kLessOrEqual);
-    default:
-      return false;
-  }
-}
+/// Taking an operand in twice changes nothing.
+bool isIdempotent(Op op) { return op == Op::kAnd || op == Op::kOr || op == Op::kMin || op == Op::kMax; }
 
 class Vectorizer {
  public:
@@ -86,13 +51,14 @@ class Vectorizer {
   bool findAccumulator() {
     for (Node* phi : loop_.header->phis) {
       if (phi == counted_.counter) continue;
-      if (accumulator_ != nullptr || (phi->type != Type::kInt && phi->type != Type::kLong)) return false;
+      if (accumulator_ != nullptr || phi->type == Type::kRef) return false;
       accumulator_ = phi;
     }
     return accumulator_ == nullptr || findPartialResults();
   }
 
   /// Each lane may keep a total of its own if all that depends on the accumulator only adds to it, in one manner.
+  /// A floating sum would round differently.
   bool findPartialResults() {
     Vector<const Node*> partial{accumulator_};
     auto isPartial = [&](const Node* value) { return std::count(partial.begin(), partial.end(), value) > 0; };
@@ -103,13 +69,14 @@ class Vectorizer {
       if (node->op == Op::kSelect) {
         if (uses != 2 || !isPartial(node->input(2)) || !isPartial(node->input(3))) return false;
       } else {
-        bool combines = node->op == Op::kAdd || node->op == Op::kOr || node->op == Op::kXor;
-        if (uses != 1 || !combines || manner.value_or(node->op) != node->op) return false;
-        manner = node->op;
+        Op op = node->op == Op::kSub && isPartial(node->input(0)) ? Op::kAdd : node->op;
+        bool combines = isIdempotent(op) || (!isFloating(node->type) && (op == Op::kAdd || op == Op::kXor));
+        if (uses != 1 || !combines || manner.value_or(op) != op) return false;
+        manner = op;
       }
       partial.push_back(node);
     }
-    program_.reduction = manner.value_or(Op::kAdd);
+    program_.reduction = manner.value_or(Op::kMax);
     return isPartial(accumulator_->input(1));
   }
 
@@ -140,7 +107,7 @@ class Vectorizer {
         leavesLast_ = true;
         continue;
       }
-      if (VectorAccesses::isAccess(node) ? !accesses_.add(node) : !node->has(kPure) || !hasVectorForm(node))
+      if (VectorAccesses::isAccess(node) ? !accesses_.add(node) : !node->has(kPure) || !hasVectorForm(node, 4))
         return false;
       work_.push_back(node);
       for (Node* operand : operandsOf(node)) need(operand);
@@ -150,10 +117,24 @@ class Vectorizer {
       return std::any_of(needed_.begin(), needed_.end(), [&](const Lanes& lanes) { return holds(lanes.value->type); });
     };
     program_.usesMasks = hasWideVectors();
-    program_.lanes = (any(isWide) ? 4 : 8) * (program_.usesMasks ? 2 : 1);
+    if (accumulator_ == nullptr && find(counted_.counter) == nullptr &&
+        !any([](Type type) { return type != Type::kInt; }))
+      program_.intSize = leastIntSize();
+    program_.lanes = (program_.usesMasks ? 64 : 32) / (any(isWide) ? 8 : program_.intSize);
     if (counted_.step != 1 && find(counted_.counter) != nullptr) return false;
     return !accesses_.isEmpty() && accesses_.addressCount() <= VectorProgram::kMaxAddresses &&
            !any([](Type type) { return type == Type::kRef; });
+  }
+
+  int leastIntSize() const {
+    for (int size : {1, 2}) {
+      auto fits = [=](const Node* node) {
+        return VectorAccesses::isAccess(node) ? classfile::sizeInBytes(node->access) <= size
+                                              : hasVectorForm(node, size);
+      };
+      if (std::ranges::all_of(work_, fits)) return size;
+    }
+    return 4;
   }
 
   int takeRegister() {
@@ -166,6 +147,7 @@ class Vectorizer {
   bool translate() {
     for (Lanes& lanes : needed_) {
       if (lanes.value->block == counted_.body) continue;
+      if (loop_.defines(lanes.value) && lanes.value->op != Op::kPhi) return false;
       lanes.vectorRegister = takeRegister();
       if (!fits_) return false;
       lanes.remainingUses = INT32_MAX;
@@ -173,6 +155,9 @@ class Vectorizer {
         program_.counter = lanes.vectorRegister;
       } else if (lanes.value == accumulator_) {
         program_.accumulator = lanes.vectorRegister;
+        program_.accumulatorStart = VectorProgram::kFirstInput + static_cast<int>(invariants_.size());
+        invariants_.push_back(isIdempotent(program_.reduction) ? accumulator_->input(0)
+                                                               : graph_.constant(accumulator_->type, 0));
       } else {
         int input = VectorProgram::kFirstInput + static_cast<int>(invariants_.size());
         program_.setup.push_back(
@@ -229,8 +214,11 @@ class Vectorizer {
 
     counted_.counter->inputs[0] =
         ahead_.add(Op::kConvert, Type::kInt, {ahead_.plus(start, ahead_.times(count, counted_.step))});
-    if (accumulator_ != nullptr)
-      accumulator_->inputs[0] = ahead_.add(program_.reduction, node->type, {accumulator_->input(0), node});
+    if (accumulator_ != nullptr) {
+      accumulator_->inputs[0] = isIdempotent(program_.reduction)
+                                    ? node
+                                    : ahead_.add(program_.reduction, node->type, {accumulator_->input(0), node});
+    }
     for (Block* block : loop_.blocks) {
       block->frequency = ahead_.frequency() * (program_.usesMasks ? 1 : static_cast<float>(program_.lanes) / 2);
     }
@@ -255,9 +243,10 @@ class Vectorizer {
 bool vectorize(Graph& graph, const Loop& loop) {
   constexpr size_t kMaxBodySize = 100;
   constexpr float kMinFrequency = 0.5F;
-  if (loop.blocks.size() != 2 || loop.header->nodes.size() != 1 || loop.blocks[1]->nodes.size() > kMaxBodySize)
+  if (loop.blocks.size() != 2 || loop.blocks[1]->nodes.size() > kMaxBodySize) return false;
+  if (!std::ranges::all_of(loop.header->nodes, [](const Node* node) { return node->has(kPure | kEndsBlock); }))
     return false;
-  if (loop.header->frequency < std::max(kMinFrequency, kMinTripCount * loop.preheader()->frequency)) return false;
+  if (loop.header->frequency < std::max(kMinFrequency, kMinTripsForVectors * loop.preheader()->frequency)) return false;
   std::optional<CountedLoop> counted = findCountedLoop(loop);
   return counted && counted->step > 0 && Vectorizer(graph, loop, *counted).run();
 }

@@ -15,8 +15,20 @@ constexpr int kVectorBytes = sizeof(__m128i);
 
 __m128i loadVector(const void* address) { return _mm_loadu_si128(static_cast<const __m128i*>(address)); }
 
-__m128i widenEight(const uint8_t* bytes) {
-  return _mm_unpacklo_epi8(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(bytes)), _mm_setzero_si128());
+SIPHON_AVX2 __m256i loadTwoVectors(const void* address) {
+  return _mm256_loadu_si256(static_cast<const __m256i*>(address));
+}
+
+template <size_t kCount>
+[[gnu::always_inline]] SIPHON_AVX2 inline void widen(const uint8_t* bytes, char16_t* chars) {
+  __m128i narrow{};
+  std::memcpy(&narrow, bytes, kCount);
+  if constexpr (kCount == kVectorBytes) {
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(chars), _mm256_cvtepu8_epi16(narrow));
+  } else {
+    __m128i wide = _mm_cvtepu8_epi16(narrow);
+    std::memcpy(chars, &wide, kCount * sizeof(char16_t));
+  }
 }
 
 /// A bit for each byte of those chars from `text` on that are `wanted`.
@@ -75,8 +87,7 @@ SIPHON_AVX2 int32_t compareLatin1ToUtf16(const Array* first, const Array* second
   int32_t common = std::min(first->length(), second->length() / 2);
   int32_t i = 0;
   for (; i <= common - 16; i += 16) {
-    __m256i differences =
-        _mm256_cvtepu8_epi16(loadVector(narrow + i)) ^ _mm256_loadu_si256(reinterpret_cast<const __m256i*>(wide + i));
+    __m256i differences = _mm256_cvtepu8_epi16(loadVector(narrow + i)) ^ loadTwoVectors(wide + i);
     if (_mm256_testz_si256(differences, differences) == 0) break;
   }
   while (i < common && narrow[i] == wide[i]) i++;
@@ -99,26 +110,35 @@ int32_t indexOfString(const Array* text, int32_t count, const Array* wanted, int
   return search(text->data<Char>(), from, count, wanted->data<WantedChar>(), wantedCount);
 }
 
-int32_t hasNegatives(const Array* bytes, int32_t from, int32_t length) {
+SIPHON_AVX2 int32_t hasNegatives(const Array* bytes, int32_t from, int32_t length) {
   if (!holdsRange(bytes, from, length)) return kRefused;
   const int8_t* next = bytes->data<int8_t>() + from;
   const int8_t* end = next + length;
-  if (length < kVectorBytes) return std::any_of(next, end, [](int8_t value) { return value < 0; }) ? 1 : 0;
+  for (; end - next > 4 * kVectorBytes; next += 4 * kVectorBytes) {
+    if (_mm256_movemask_epi8(loadTwoVectors(next) | loadTwoVectors(next + 2 * kVectorBytes)) != 0) return 1;
+  }
   for (; end - next > kVectorBytes; next += kVectorBytes) {
     if (_mm_movemask_epi8(loadVector(next)) != 0) return 1;
   }
-  return _mm_movemask_epi8(loadVector(end - kVectorBytes)) != 0 ? 1 : 0;
+  return _mm_movemask_epi8(loadVector(end - kVectorBytes)) >> (kVectorBytes - (end - next)) != 0 ? 1 : 0;
 }
 
 template <int kElementSize>
-int32_t inflate(const Array* bytes, int32_t from, Array* chars, int32_t to, int32_t length) {
+SIPHON_AVX2 int32_t inflate(const Array* bytes, int32_t from, Array* chars, int32_t to, int32_t length) {
   if (!holdsRange(bytes, from, length) || !holdsRange(chars, to, length, kElementSize) || bytes == chars)
     return kRefused;
   const uint8_t* source = bytes->data<uint8_t>() + from;
   char16_t* target = chars->data<char16_t>() + to;
-  int32_t i = 0;
-  for (; i <= length - 8; i += 8) _mm_storeu_si128(reinterpret_cast<__m128i*>(target + i), widenEight(source + i));
-  std::copy(source + i, source + length, target + i);
+  if (length >= 16) {
+    for (int32_t i = 0; i < length - 16; i += 16) widen<16>(source + i, target + i);
+    widen<16>(source + length - 16, target + length - 16);
+  } else if (length >= 8) {
+    for (int32_t i : {0, length - 8}) widen<8>(source + i, target + i);
+  } else if (length >= 4) {
+    for (int32_t i : {0, length - 4}) widen<4>(source + i, target + i);
+  } else if (length > 0) {
+    for (int32_t i : {0, length / 2, length - 1}) target[i] = source[i];
+  }
   return 0;
 }
 
@@ -136,16 +156,22 @@ int32_t utf16OfChars(const Array* chars, int32_t from, int32_t length, Array* by
 }
 
 template <int kElementSize, char16_t kLast>
-int32_t encode(const Array* chars, int32_t from, Array* bytes, int32_t to, int32_t length) {
+SIPHON_AVX2 int32_t encode(const Array* chars, int32_t from, Array* bytes, int32_t to, int32_t length) {
   if (!holdsRange(chars, from, length, kElementSize) || !holdsRange(bytes, to, length) || bytes == chars)
     return kRefused;
   const char16_t* source = chars->data<char16_t>() + from;
   uint8_t* target = bytes->data<uint8_t>() + to;
   int32_t i = 0;
+  for (; i <= length - 32; i += 32) {
+    __m256i low = loadTwoVectors(source + i);
+    __m256i high = loadTwoVectors(source + i + 16);
+    if (_mm256_testz_si256(low | high, _mm256_set1_epi16(~kLast)) == 0) break;
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(target + i),
+                        _mm256_permute4x64_epi64(_mm256_packus_epi16(low, high), 0b11011000));
+  }
   for (; i <= length - 8; i += 8) {
     __m128i group = loadVector(source + i);
-    __m128i excess = _mm_subs_epu16(group, _mm_set1_epi16(kLast));
-    if (_mm_movemask_epi8(_mm_cmpeq_epi16(excess, _mm_setzero_si128())) != UINT16_MAX) break;
+    if (_mm_testz_si128(group, _mm_set1_epi16(~kLast)) == 0) break;
     _mm_storel_epi64(reinterpret_cast<__m128i*>(target + i), _mm_packus_epi16(group, group));
   }
   for (; i < length && source[i] <= kLast; i++) target[i] = static_cast<uint8_t>(source[i]);

@@ -16,16 +16,16 @@ int32_t indexOfChar(const Array* text, int32_t wanted, int32_t from, int32_t end
 template <typename Char, typename WantedChar>
 int32_t indexOfString(const Array* text, int32_t count, const Array* wanted, int32_t wantedCount, int32_t from);
 
-int32_t hasNegatives(const Array* bytes, int32_t from, int32_t length);
+SIPHON_AVX2 int32_t hasNegatives(const Array* bytes, int32_t from, int32_t length);
 /// Into a char array, or with an `kElementSize` of 2 into a UTF-16 string's bytes.
 template <int kElementSize>
-int32_t inflate(const Array* bytes, int32_t from, Array* chars, int32_t to, int32_t length);
+SIPHON_AVX2 int32_t inflate(const Array* bytes, int32_t from, Array* chars, int32_t to, int32_t length);
 int32_t charsOfUtf16(const Array* bytes, int32_t from, int32_t end, Array* chars, int32_t to);
 /// `bytes` has room for them.
 int32_t utf16OfChars(const Array* chars, int32_t from, int32_t length, Array* bytes);
 /// Copies chars into bytes up to the first above `kLast`, and returns how many. The source is as inflate()'s target.
 template <int kElementSize, char16_t kLast>
-int32_t encode(const Array* chars, int32_t from, Array* bytes, int32_t to, int32_t length);
+SIPHON_AVX2 int32_t encode(const Array* chars, int32_t from, Array* bytes, int32_t to, int32_t length);
 /// The same for Latin-1, but 0 unless all fit.
 template <int kElementSize>
 int32_t compress(const Array* chars, int32_t from, Array* bytes, int32_t to, int32_t length) {

@@ -183,6 +183,9 @@ void Generator::emitFloating() {
       return binary(Inst::kIdVmulss, Inst::kIdVmulsd);
     case Op::kDiv:
       return binary(Inst::kIdVdivss, Inst::kIdVdivsd);
+    case Op::kMin:
+    case Op::kMax:
+      return emitFloatingExtreme();
     case Op::kRem: {
       Location dividend = Location::ofThreadArgument(0);
       Location divisor = Location::ofThreadArgument(1);
@@ -210,6 +213,25 @@ void Generator::emitFloating() {
     default:
       SIPHON_UNREACHABLE();
   }
+}
+
+/// Of two zeros the instructions give the second, so both orders are combined. A NaN takes the slow path.
+void Generator::emitFloatingExtreme() {
+  Type type = node_->type;
+  bool isMin = node_->op == Op::kMin;
+  asmjit::InstId extreme =
+      isMin ? byWidth(type, Inst::kIdVminss, Inst::kIdVminsd) : byWidth(type, Inst::kIdVmaxss, Inst::kIdVmaxsd);
+  Label done = newLabel();
+  emit(byWidth(type, Inst::kIdVucomiss, Inst::kIdVucomisd), xmm(input(0)), xmm(input(1)));
+  jp(slowPath(done));
+  emit(extreme, kScratchXmm, xmm(input(0)), xmm(input(1)));
+  emit(extreme, xmm(result()), xmm(input(1)), xmm(input(0)));
+  emit(isMin ? Inst::kIdVorps : Inst::kIdVandps, xmm(result()), xmm(result()), kScratchXmm);
+  bind(done);
+}
+
+void Generator::emitExtremeOfNaN() {
+  emit(byWidth(node_->type, Inst::kIdVaddss, Inst::kIdVaddsd), xmm(result()), xmm(input(0)), xmm(input(1)));
 }
 
 void Generator::emitConvert() {

@@ -252,6 +252,10 @@ void Generator::emitSlowPaths() {
       case Op::kConvert:
         emitConversionOverflow();
         break;
+      case Op::kMin:
+      case Op::kMax:
+        emitExtremeOfNaN();
+        break;
       case Op::kDiv:
       case Op::kRem:
         emitDivisionByMinusOne();

@@ -97,6 +97,8 @@ class Generator : public MacroAssembler {
   void emitWideMultiplyOrDivide();
   void emitDivisionByMinusOne();
   void emitFloating();
+  void emitFloatingExtreme();
+  void emitExtremeOfNaN();
   void emitConvert();
   void emitConversionOverflow();
   void emitThreeWayCompare();
@@ -104,6 +106,7 @@ class Generator : public MacroAssembler {
   // memory.cpp
   x86::Mem addressOfAccess();
   void emitLoad(const x86::Mem& address);
+  void storePart(const x86::Mem& address, const x86::Gp& whole);
   void emitStore();
   void emitAtomic();
   void emitAllocation();

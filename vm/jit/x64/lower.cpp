@@ -112,6 +112,12 @@ void widenUnsigned(Node* mask, Vector<Node*>& before) {
   mask->immediate = 1;
 }
 
+void selectExtreme(Node* node) {
+  node->cond = node->op == Op::kMin ? Cond::kLess : Cond::kGreater;
+  node->op = Op::kSelect;
+  node->inputs = copyNodes(std::array{node->input(0), node->input(1), node->input(0), node->input(1)});
+}
+
 /// Has a store do the load and the arithmetic that give its value, and takes those out of the nodes before it.
 void updateInPlace(Node* store, Vector<Node*>& before) {
   constexpr ptrdiff_t kMaxDistance = 8;
@@ -137,6 +143,12 @@ void updateInPlace(Node* store, Vector<Node*>& before) {
   }
 }
 
+void storeUnnarrowed(Node* store) {
+  const Node* value = store->inputs.back();
+  if (value->op == Op::kNarrow && classfile::sizeInBytes(store->access) <= classfile::sizeInBytes(value->access))
+    store->inputs.back() = value->input(0);
+}
+
 /// Merges nodes that one instruction can do.
 void combineNodes(Graph& graph) {
   bool replaced = false;
@@ -145,6 +157,7 @@ void combineNodes(Graph& graph) {
     kept.reserve(block->nodes.size());
     for (Node* node : block->nodes) {
       if (!kept.empty() && absorb(node, kept.back())) kept.pop_back();
+      if ((node->op == Op::kMin || node->op == Op::kMax) && !isFloating(node->type)) selectExtreme(node);
       if (node->has(kWrites)) updateInPlace(node, kept);
       if (node->op == Op::kAnd && node->type == Type::kInt) loadUnsigned(node);
       if (node->op == Op::kAnd && node->type == Type::kLong) widenUnsigned(node, kept);
@@ -156,59 +169,12 @@ void combineNodes(Graph& graph) {
   if (replaced) graph.applyReplacements();
 }
 
-/// An index is zero-extended, so a constant can move into the displacement only if the rest is not negative.
-void foldIndexOffset(Node* access) {
-  constexpr IntRange kSmall{-(1 << 20), 1 << 20};
-  Node* index = access->input(1);
-  if (index->op != Op::kAdd || !index->input(1)->isConstant() || !index->input(1)->range.isWithin(kSmall)) return;
-  if (index->input(0)->range.low < 0) return;
-  access->immediate = index->input(1)->immediate * classfile::sizeInBytes(access->access);
-  access->inputs[1] = index->input(0);
-}
-
-/// Scaling both the reference and the index takes one more instruction, unless the array's address is at hand. It can
-/// be, in a loop in which nothing moves objects.
-void keepAddresses(Graph& graph, const Loop& loop) {
-  constexpr size_t kMaxAddresses = 5;
-  for (const Block* block : loop.blocks) {
-    if (std::any_of(block->nodes.begin(), block->nodes.end(),
-                    [](const Node* node) { return node->has(kSafepoint | kCalls); }))
-      return;
-  }
-  Vector<Node*> addresses;
-  for (const Block* block : loop.blocks) {
-    for (Node* node : block->nodes) {
-      if (!node->isElementAccess() || loop.defines(node->input(0)) || node->input(1)->isConstant()) continue;
-      if (classfile::sizeInBytes(node->access) == 1 && !node->input(0)->isConstant()) continue;
-      auto known = std::find_if(addresses.begin(), addresses.end(),
-                                [=](Node* address) { return address->input(0) == node->input(0); });
-      if (known == addresses.end()) {
-        if (addresses.size() == kMaxAddresses) continue;
-        known = addresses.insert(known, graph.newNode(Op::kAddress, Type::kLong, {node->input(0)}));
-        loop.preheader()->insertBeforeTerminator(*known);
-      }
-      node->inputs[0] = *known;
-    }
-  }
-}
-
 }  // namespace
-
-bool foldAddresses(Graph& graph) {
-  for (const Block* block : graph.blocks) {
-    for (Node* node : block->nodes) {
-      if (node->isElementAccess()) foldIndexOffset(node);
-    }
-  }
-  for (const Loop* loop : graph.loops) {
-    if (loop->isInnermost) keepAddresses(graph, *loop);
-  }
-  return true;
-}
 
 bool combineBitOperations(Graph& graph) {
   for (const Block* block : graph.blocks) {
     for (Node* node : block->nodes) {
+      if (node->has(kWrites) || node->op == Op::kStoreRaw) storeUnnarrowed(node);
       for (size_t side = 0; side < 2 && node->op == Op::kAnd && !node->input(1)->isConstant(); side++) {
         const Node* inner = node->input(side);
         Node* other = node->input(1 - side);
@@ -249,7 +215,7 @@ bool lowerToX64(Graph& graph) {
 bool hasWideVectors() {
   // The processors that slow down for 512 bits are those from before VBMI2.
   return flags.UseAVX >= 3 && __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512dq") &&
-         __builtin_cpu_supports("avx512vl");
+         __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vpopcntdq");
 }
 
 bool processorRunsCompiledCode() {

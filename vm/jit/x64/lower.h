@@ -9,7 +9,7 @@ namespace siphon::jit {
 /// Moves what it can of the arithmetic of array accesses into addressing modes, or out of loops. Passes that compare
 /// accesses cannot follow it.
 bool foldAddresses(Graph& graph);
-/// Finds the pairs of operations on bits that one instruction does.
+/// Finds the pairs of operations on bits that one instruction does, and stores that cut a value short by themselves.
 bool combineBitOperations(Graph& graph);
 
 /// Fits the graph to the instruction set: folds loads and masks into the comparisons that use them, and gives a Copy to
@@ -22,5 +22,7 @@ void generateCode(Graph& graph, const Request& request, FunctionRef<void(const M
 bool processorRunsCompiledCode();
 /// Whether vector loops may use AVX-512.
 bool hasWideVectors();
+/// Whether a vector loop can do the op of this pure node, with so many bytes for an int.
+bool hasVectorForm(const Node* node, int intSize);
 
 }  // namespace siphon::jit

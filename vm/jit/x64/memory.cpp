@@ -55,6 +55,10 @@ void Generator::emitLoad(const x86::Mem& address) {
   }
 }
 
+void Generator::storePart(const x86::Mem& address, const x86::Gp& whole) {
+  mov(address, address.size() == 1 ? x86::Gp(whole.r8()) : address.size() == 2 ? x86::Gp(whole.r16()) : whole);
+}
+
 void Generator::emitStore() {
   x86::Mem address = addressOfAccess();
   const Node* value = node_->inputs.back();
@@ -69,8 +73,7 @@ void Generator::emitStore() {
   } else if (value->type == Type::kRef && !node_->skipsBarrier && !node_->input(0)->isNull()) {
     storeReference(address, source.gpr());
   } else {
-    x86::Gp whole = gp(source, value->type);
-    mov(address, address.size() == 1 ? x86::Gp(whole.r8()) : address.size() == 2 ? x86::Gp(whole.r16()) : whole);
+    storePart(address, gp(source, value->type));
   }
 }
 
@@ -95,11 +98,12 @@ void Generator::emitAtomic() {
 }
 
 void Generator::emitBox() {
+  const auto& field = node_->subjectAs<Field>();
   Label fresh = newLabel();
   Label allocated = newLabel();
   Label done = newLabel();
   x86::Gp index = gp(kScratchRegister, node_->input(1)->type);
-  lea(index, x86::ptr(reg64(input(1).gpr()), -VirtualObject::kFirstCachedBox));
+  lea(index, x86::ptr(reg64(input(1).gpr()), -VirtualObject::firstCachedBox(field.holder->name)));
   cmp(index, node_->immediate);
   short_().jae(fresh);
   moveConstant(node_->input(2), kSecondScratchRegister);
@@ -109,7 +113,8 @@ void Generator::emitBox() {
   bind(fresh);
   allocateInstance(result().gpr(), classOperand(0), slowPath(allocated));
   bind(allocated);
-  mov(objectField(result().gpr(), static_cast<int32_t>(node_->subjectAs<Field>().offset), index.size()), inputGp(1));
+  storePart(objectField(result().gpr(), static_cast<int32_t>(field.offset), classfile::sizeInBytes(field.type)),
+            inputGp(1));
   bind(done);
 }
 

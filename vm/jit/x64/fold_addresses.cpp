@@ -1,0 +1,89 @@
+#include <algorithm>
+
+#include "vm/jit/x64/lower.h"
+
+namespace siphon::jit {
+namespace {
+
+/// An int as a constant plus a few values, each added or subtracted.
+struct Sum {
+  Vector<std::pair<const Node*, int>> terms;
+  int64_t constant = 0;
+
+  void add(const Node* value, int sign, int depth = 0) {
+    constexpr int kMaxDepth = 3;
+    if (value->isConstant()) {
+      constant += sign * value->immediate;
+    } else if ((value->op == Op::kAdd || value->op == Op::kSub) && depth < kMaxDepth) {
+      add(value->input(0), sign, depth + 1);
+      add(value->input(1), value->op == Op::kSub ? -sign : sign, depth + 1);
+    } else {
+      terms.emplace_back(value, sign);
+    }
+  }
+};
+
+/// An index is zero-extended, so a constant can move into the displacement only if the rest is not negative. That is so
+/// of the index of an earlier access.
+void foldIndexOffsets(const Block& block) {
+  constexpr int64_t kMaxOffset = 1 << 20;
+  constexpr size_t kMaxEarlier = 16;
+  Vector<std::pair<Node*, Sum>> earlier;
+  for (Node* access : block.nodes) {
+    if (!access->isElementAccess() || access->input(1)->isConstant()) continue;
+    auto rebase = [&](Node* base, int64_t offset) {
+      if (std::abs(offset) > kMaxOffset) return false;
+      access->immediate = offset * classfile::sizeInBytes(access->access);
+      access->inputs[1] = base;
+      return true;
+    };
+    Node* index = access->input(1);
+    if (index->op == Op::kAdd && index->input(1)->isConstant() && index->input(0)->range.low >= 0 &&
+        rebase(index->input(0), index->input(1)->immediate))
+      continue;
+    Sum sum;
+    sum.add(index, 1);
+    auto like = std::ranges::find_if(earlier, [&](const auto& other) { return other.second.terms == sum.terms; });
+    if (like != earlier.end() && rebase(like->first, sum.constant - like->second.constant)) continue;
+    if (earlier.size() == kMaxEarlier) earlier.erase(earlier.begin());
+    earlier.emplace_back(index, std::move(sum));
+  }
+}
+
+/// Scaling both the reference and the index takes one more instruction, unless the array's address is at hand. It can
+/// be, in a loop in which nothing moves objects.
+void keepAddresses(Graph& graph, const Loop& loop) {
+  constexpr size_t kMaxAddresses = 5;
+  for (const Block* block : loop.blocks) {
+    if (std::any_of(block->nodes.begin(), block->nodes.end(),
+                    [](const Node* node) { return node->has(kSafepoint | kCalls); }))
+      return;
+  }
+  Vector<Node*> addresses;
+  for (const Block* block : loop.blocks) {
+    for (Node* node : block->nodes) {
+      if (!node->isElementAccess() || loop.defines(node->input(0)) || node->input(1)->isConstant()) continue;
+      if (classfile::sizeInBytes(node->access) == 1 && !node->input(0)->isConstant()) continue;
+      auto known = std::find_if(addresses.begin(), addresses.end(),
+                                [=](Node* address) { return address->input(0) == node->input(0); });
+      if (known == addresses.end()) {
+        if (addresses.size() == kMaxAddresses) continue;
+        known = addresses.insert(known, graph.newNode(Op::kAddress, Type::kLong, {node->input(0)}));
+        loop.preheader()->insertBeforeTerminator(*known);
+      }
+      node->inputs[0] = *known;
+    }
+  }
+}
+
+}  // namespace
+
+bool foldAddresses(Graph& graph) {
+  for (const Block* block : graph.blocks) foldIndexOffsets(*block);
+  for (const Loop* loop : graph.loops) {
+    if (loop->isInnermost) keepAddresses(graph, *loop);
+  }
+  return true;
+}
+
+}  // namespace siphon::jit
