@@ -18,12 +18,6 @@ bool singleOp(IntrinsicCall& call) {
   return call.returns(call.out.add(node));
 }
 
-bool integerAbs(IntrinsicCall& call) {
-  Node* value = call.argument(0);
-  Node* negated = call.out.add(Op::kNeg, value->type, {value});
-  return call.returns(call.out.select({Cond::kLess, value, call.graph.constant(value->type, 0)}, negated, value));
-}
-
 template <Op kOp, Cond kFits>
 bool exact(IntrinsicCall& call) {
   call.require({kFits, call.argument(0), call.argument(1)});
@@ -68,8 +62,8 @@ void addMathIntrinsics(IntrinsicTable& table) {
                                 {kStrictMath, "sqrt", "(D)D", singleOp<Op::kSqrt>},
                                 {kMath, "abs", "(D)D", singleOp<Op::kAbs>},
                                 {kMath, "abs", "(F)F", singleOp<Op::kAbs>},
-                                {kMath, "abs", "(I)I", integerAbs},
-                                {kMath, "abs", "(J)J", integerAbs},
+                                {kMath, "abs", "(I)I", singleOp<Op::kAbs>},
+                                {kMath, "abs", "(J)J", singleOp<Op::kAbs>},
                                 {kMath, "fma", "(DDD)D", singleOp<Op::kMultiplyAdd>},
                                 {kMath, "fma", "(FFF)F", singleOp<Op::kMultiplyAdd>},
                                 {kMath, "multiplyHigh", "(JJ)J", singleOp<Op::kMulHigh>},

@@ -17,6 +17,11 @@ Array* constantArray(const Writer& out, const Node* node) {
 
 Node* constantField(Writer& out, const Node* holder, const Field& field) {
   Object* object = constantObject(out, holder);
+  if (field.holder == known(KnownClass::kCallSite) && field.offset == offsets.CallSite_target &&
+      isInstance(object, *field.holder)) {
+    Object* target = out.graph.queries.assumeCallSiteTarget(object);
+    return target != nullptr ? out.graph.objectConstant(target) : nullptr;
+  }
   std::optional<Value> value = object != nullptr ? out.graph.queries.constantValue(object, field) : std::nullopt;
   if (!value) return nullptr;
   Node* constant = out.graph.valueConstant(field.type, *value);
@@ -33,12 +38,6 @@ Node* foldField(Writer& out, Node* node) {
     Node* ifTrue = constantField(out, choice->input(2), field);
     Node* ifFalse = constantField(out, choice->input(3), field);
     return ifTrue != nullptr && ifFalse != nullptr ? out.select(choice->condition(), ifTrue, ifFalse) : nullptr;
-  }
-  Object* object = constantObject(out, node->input(0));
-  if (field.holder == known(KnownClass::kCallSite) && field.offset == offsets.CallSite_target &&
-      isInstance(object, *field.holder)) {
-    Object* target = out.graph.queries.assumeCallSiteTarget(object);
-    return target != nullptr ? out.graph.objectConstant(target) : nullptr;
   }
   return constantField(out, node->input(0), field);
 }

@@ -44,6 +44,8 @@ std::optional<int64_t> computeInteger(const Node* node) {
       return std::max(a, b);
     case Op::kNeg:
       return -a;
+    case Op::kAbs:
+      return a < 0 ? -a : a;
     case Op::kAnd:
       return a & b;
     case Op::kOr:
@@ -230,11 +232,12 @@ Node* foldInteger(Writer& out, Node* node) {
   Node* first = node->input(0);
   if (node->op == Op::kNarrow) return first->range.isWithin(IntRange::of(node->access)) ? first : nullptr;
   if (node->op == Op::kConvert) return node->type == Type::kInt ? foldLowHalf(out, first) : nullptr;
+  if (node->op == Op::kAbs) return node->type == Type::kInt && out.rangeOf(first).low >= 0 ? first : nullptr;
   if (node->inputs.size() != 2) return nullptr;
   Node* second = node->input(1);
   if (node->op == Op::kMin || node->op == Op::kMax) return foldExtreme(out, node);
   if (second->isConstant()) return foldWithConstant(out, node, first, second->immediate);
-  if (node->op == Op::kShl || node->op == Op::kShr || node->op == Op::kUshr) {
+  if (isShift(node->op)) {
     if (first->isConstant(0)) return first;
     // Strings shift by their coder, which has often just been tested.
     if (IntRange count = out.rangeOf(second); count.low == count.high) return out.binary(node->op, first, count.low);
@@ -258,6 +261,8 @@ IntRange rangeOfResult(const Node* node) {
       return {std::min(a.low, b.low), std::min(a.high, b.high)};
     case Op::kMax:
       return {std::max(a.low, b.low), std::max(a.high, b.high)};
+    case Op::kAbs:
+      return IntRange::between(0, std::max(-int64_t{a.low}, int64_t{a.high}));
     case Op::kAnd:
       if (a.low < 0 && b.low < 0) return {};
       return {0, std::min(a.low >= 0 ? a.high : INT32_MAX, b.low >= 0 ? b.high : INT32_MAX)};

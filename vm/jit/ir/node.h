@@ -192,6 +192,13 @@ struct Node {
   /// In a byte array or outside the heap, as a buffer does, so it reaches no field.
   bool accessesRawBytes() const { return (op == Op::kLoadRaw || op == Op::kStoreRaw) && alias != 0 && !isVolatile; }
   bool isElementAccess() const { return op == Op::kLoadElement || op == Op::kStoreElement; }
+  /// For a store: its value, without a narrowing that the store does by itself.
+  Node* storedBits() const {
+    Node* value = inputs.back();
+    bool isImplied =
+        value->op == Op::kNarrow && classfile::sizeInBytes(access) <= classfile::sizeInBytes(value->access);
+    return isImplied ? value->input(0) : value;
+  }
   /// Its object is distinct from every other one. A Box is not: it may be shared.
   bool isAllocation() const { return op == Op::kNewInstance || op == Op::kNewArray; }
   bool isDroppable() const { return has(kPure | kDroppable) || (has(kReads) && !isVolatile); }

@@ -65,7 +65,7 @@ inline constexpr uint16_t kDroppable = 1 << 11;
   X(LeadingZeros, kPure)                                                                                               \
   X(TrailingZeros, kPure)                                                                                              \
   X(ByteSwap, kPure)                                                                                                   \
-  X(Abs, kPure)                     /* Of floating values only */                                                     \
+  X(Abs, kPure)                                                                                                       \
   X(Sqrt, kPure)                                                                                                       \
   X(Round, kPure)                   /* `immediate`: a Rounding */                                                     \
   X(MultiplyAdd, kPure)                                                                                                \
@@ -115,6 +115,7 @@ inline constexpr uint16_t kDroppable = 1 << 11;
   X(CallLeaf, kCalls | kWritesAll)        /* A C function that neither collects nor throws; it gets raw pointers */   \
   X(CallPure, kCalls | kDroppable)        /* The same, for one that writes nothing */                                 \
   X(VectorLoop, kCalls | kWritesAll)      /* `subject` is the VectorProgram */                                         \
+  X(VectorResult, kDroppable)             /* What the VectorLoop just ahead left in place of its input `immediate` */  \
   X(TakeException, 0)                                                                                                  \
                                                                                                                        \
   X(Jump, kEndsBlock)                                                                                                  \
@@ -137,6 +138,8 @@ inline constexpr uint16_t kOpTraits[] = {
     SIPHON_IR_OPS(SIPHON_OP_TRAITS)
 #undef SIPHON_OP_TRAITS
 };
+
+constexpr bool isShift(Op op) { return op == Op::kShl || op == Op::kShr || op == Op::kUshr; }
 
 enum class Rounding : uint8_t { kNearestEven, kDown, kUp };
 

@@ -12,14 +12,23 @@ bool isSameLocation(const Node* first, const Node* second) {
          (first->isElementAccess() ? first->input(1) == second->input(1) : first->immediate == second->immediate);
 }
 
+/// As a value, or null for none, plus a constant. A LinearForm sees more, but this runs for each pair of accesses.
+std::pair<const Node*, int64_t> splitOffset(const Node* index) {
+  if (index->isConstant()) return {nullptr, index->immediate};
+  if (index->op == Op::kAdd && index->input(1)->isConstant()) return {index->input(0), index->input(1)->immediate};
+  return {index, 0};
+}
+
 bool mayOverlap(const Node* first, const Node* second) {
   if (first->alias != second->alias) return false;
   const Node* firstObject = first->input(0);
   const Node* secondObject = second->input(0);
   if (firstObject != secondObject && firstObject->isAllocation() && secondObject->isAllocation()) return false;
   if (!first->isElementAccess()) return first->subject == second->subject;
-  return first->access != second->access || !first->input(1)->isConstant() || !second->input(1)->isConstant() ||
-         first->input(1) == second->input(1);
+  if (first->access != second->access) return true;
+  auto [firstBase, firstOffset] = splitOffset(first->input(1));
+  auto [secondBase, secondOffset] = splitOffset(second->input(1));
+  return firstBase != secondBase || firstOffset == secondOffset;
 }
 
 Node* ofElement(Node* access, BasicType element) {
@@ -160,8 +169,7 @@ Node* Writer::number(Node* node) {
 }
 
 Node* Writer::binary(Op op, Node* left, int64_t right) {
-  bool isShift = op == Op::kShl || op == Op::kShr || op == Op::kUshr;
-  return binary(op, left, graph.constant(isShift ? Type::kInt : left->type, right));
+  return binary(op, left, graph.constant(isShift(op) ? Type::kInt : left->type, right));
 }
 
 Node* Writer::narrow(Node* value, BasicType type) {

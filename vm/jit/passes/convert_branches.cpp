@@ -11,9 +11,9 @@ constexpr float kMaxBias = 0.9F;
 constexpr size_t kMaxNodesInArm = 3;
 constexpr size_t kMaxSelects = 2;
 
-bool isCheapArm(const Block* arm) {
-  auto isCheap = [](const Node* node) {
-    return node->has(kPure) && !node->has(kNeedsChecks | kTests) && !isFloating(node->type);
+bool isCheapArm(const Block* arm, bool isForVectors) {
+  auto isCheap = [=](const Node* node) {
+    return node->has(kPure) && !node->has(kNeedsChecks | kTests) && (isForVectors || !isFloating(node->type));
   };
   return arm->terminator()->op == Op::kJump && arm->nodes.size() <= kMaxNodesInArm + 1 &&
          std::all_of(arm->nodes.begin(), arm->nodes.end() - 1, isCheap);
@@ -27,9 +27,10 @@ bool keepsLoopFromVectors(const Block* block) {
       loop->header->frequency < kMinTripsForVectors * loop->preheader()->frequency)
     return false;
   std::optional<CountedLoop> counted = findCountedLoop(*loop);
-  return counted && counted->step == 1 && loop->header->phis.size() <= 2 && !loop->anyNode([&](const Node* node) {
+  return counted && loop->header->phis.size() <= 2 && !loop->anyNode([&](const Node* node) {
     if (node->isElementAccess())
-      return node->access == BasicType::kReference || counted->scaleOf(*loop, node->input(1)) != 1;
+      return node->access == BasicType::kReference ||
+             std::abs(counted->scaleOf(*loop, node->input(1)) * counted->step) != 1;
     return !node->has(kPure | kEndsBlock) && node->op != Op::kPoll;
   });
 }
@@ -39,7 +40,9 @@ bool convert(Graph& graph, Block* block) {
   if (branch->op != Op::kBranch || isTypeTest(branch->cond)) return false;
   Block* ifTrue = block->successors[0];
   Block* ifFalse = block->successors[1];
-  if (!isCheapArm(ifTrue) || !isCheapArm(ifFalse) || ifTrue->successors != ifFalse->successors) return false;
+  if (ifTrue->successors != ifFalse->successors) return false;
+  bool isForVectors = keepsLoopFromVectors(block);
+  if (!isCheapArm(ifTrue, isForVectors) || !isCheapArm(ifFalse, isForVectors)) return false;
   Block* merge = ifTrue->successors[0];
   size_t trueIndex = merge->indexOfPredecessor(ifTrue);
   size_t falseIndex = merge->indexOfPredecessor(ifFalse);
@@ -47,11 +50,9 @@ bool convert(Graph& graph, Block* block) {
   std::copy_if(merge->phis.begin(), merge->phis.end(), std::back_inserter(differing),
                [=](const Node* phi) { return phi->input(trueIndex) != phi->input(falseIndex); });
   if (differing.size() > kMaxSelects) return false;
-  if (std::any_of(differing.begin(), differing.end(), [](const Node* phi) { return isFloating(phi->type); }))
-    return false;
-  if (!differing.empty() && std::max(ifTrue->frequency, ifFalse->frequency) > kMaxBias * block->frequency &&
-      !keepsLoopFromVectors(block))
-    return false;
+  bool isPredictable = std::max(ifTrue->frequency, ifFalse->frequency) > kMaxBias * block->frequency;
+  auto isBetterLeft = [=](const Node* phi) { return isPredictable || isFloating(phi->type); };
+  if (!isForVectors && std::ranges::any_of(differing, isBetterLeft)) return false;
 
   for (Block* arm : block->successors) {
     std::for_each(arm->nodes.begin(), arm->nodes.end() - 1, [=](Node* node) { block->insertBeforeTerminator(node); });

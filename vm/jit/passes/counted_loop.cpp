@@ -2,22 +2,10 @@
 
 #include <algorithm>
 
+#include "vm/jit/ir/linear_form.h"
+
 namespace siphon::jit {
 namespace {
-
-/// 0 if the phi is no counter of this loop.
-int64_t stepOf(const Loop& loop, const Node* phi, Type type) {
-  constexpr int64_t kMaxLongStep = 1 << 20;
-  if (phi->op != Op::kPhi || phi->block != loop.header || phi->type != type) return 0;
-  const Node* first = phi->input(1);
-  if (first->op != Op::kAdd || !first->input(1)->isConstant()) return 0;
-  if (int64_t step = first->input(1)->immediate; type == Type::kLong && (step > kMaxLongStep || step < -kMaxLongStep))
-    return 0;
-  auto addsTheSame = [&](const Node* next) {
-    return next->op == Op::kAdd && next->input(0) == phi && next->input(1) == first->input(1);
-  };
-  return std::all_of(phi->inputs.begin() + 1, phi->inputs.end(), addsTheSame) ? first->input(1)->immediate : 0;
-}
 
 std::optional<CountedLoop> findTest(const Loop& loop, Type type, bool isAfterStep) {
   for (Block* block : loop.blocks) {
@@ -31,15 +19,13 @@ std::optional<CountedLoop> findTest(const Loop& loop, Type type, bool isAfterSte
       cond = mirrored(cond);
     }
     if (isAfterStep) {
-      if (cond == Cond::kNotEqual || counter->op != Op::kAdd ||
-          !counter->input(1)->isConstant(stepOf(loop, counter->input(0), type)))
-        continue;
+      if (counter->op != Op::kAdd || !counter->input(1)->isConstant(stepOf(loop, counter->input(0), type))) continue;
       counter = counter->input(0);
     }
     int64_t step = stepOf(loop, counter, type);
-    bool approaches = step > 0
-                          ? cond == Cond::kLess || cond == Cond::kLessOrEqual || (cond == Cond::kNotEqual && step == 1)
-                          : cond == Cond::kGreater || cond == Cond::kGreaterOrEqual;
+    bool approaches = cond == Cond::kNotEqual ? std::abs(step) == 1
+                      : step > 0              ? cond == Cond::kLess || cond == Cond::kLessOrEqual
+                                              : cond == Cond::kGreater || cond == Cond::kGreaterOrEqual;
     if (step != 0 && approaches && !loop.defines(limit)) {
       return CountedLoop{counter, static_cast<int32_t>(step), cond, limit, block->successors[staysIfTrue ? 0 : 1]};
     }
@@ -48,6 +34,19 @@ std::optional<CountedLoop> findTest(const Loop& loop, Type type, bool isAfterSte
 }
 
 }  // namespace
+
+int64_t stepOf(const Loop& loop, const Node* phi, Type type) {
+  constexpr int64_t kMaxLongStep = 1 << 20;
+  if (phi->op != Op::kPhi || phi->block != loop.header || phi->type != type) return 0;
+  const Node* first = phi->input(1);
+  if (first->op != Op::kAdd || !first->input(1)->isConstant()) return 0;
+  if (int64_t step = first->input(1)->immediate; type == Type::kLong && (step > kMaxLongStep || step < -kMaxLongStep))
+    return 0;
+  auto addsTheSame = [&](const Node* next) {
+    return next->op == Op::kAdd && next->input(0) == phi && next->input(1) == first->input(1);
+  };
+  return std::all_of(phi->inputs.begin() + 1, phi->inputs.end(), addsTheSame) ? first->input(1)->immediate : 0;
+}
 
 bool runsInEveryIteration(const Loop& loop, const Block* block) {
   const auto& predecessors = loop.header->predecessors;
@@ -61,14 +60,13 @@ std::optional<CountedLoop> findLoopTestedAfterStep(const Loop& loop) { return fi
 
 std::optional<CountedLoop> findLoopWithLongCounter(const Loop& loop) { return findTest(loop, Type::kLong, false); }
 
+void CountedLoop::setTest(const Condition& test) const {
+  tester()->terminator()->setCondition(stay() == 0 ? test : test.negated());
+}
+
 bool CountedLoop::cannotWrap() const {
   int64_t last = (step > 0 ? limit->range.high : limit->range.low) + lastFromLimit();
   return cond != Cond::kNotEqual && fitsInt32(last + step);
-}
-
-int64_t factorOf(const Node* scaling) {
-  int64_t amount = scaling->input(1)->immediate;
-  return scaling->op == Op::kShl ? int64_t{1} << (amount & (isWide(scaling->type) ? 63 : 31)) : amount;
 }
 
 int64_t CountedLoop::scaleOf(const Loop& loop, const Node* value) const {
@@ -79,8 +77,8 @@ int64_t CountedLoop::scaleOf(const Loop& loop, const Node* value) const {
   if (value->op == Op::kAdd || value->op == Op::kSub) {
     if (!loop.defines(value->input(1))) return scaleOf(loop, value->input(0));
     if (!loop.defines(value->input(0))) scale = scaleOf(loop, value->input(1)) * (value->op == Op::kSub ? -1 : 1);
-  } else if ((value->op == Op::kMul || value->op == Op::kShl) && value->input(1)->isConstant()) {
-    if (fitsInt32(factorOf(value))) scale = scaleOf(loop, value->input(0)) * factorOf(value);
+  } else if (std::optional<int64_t> factor = factorOf(value)) {
+    if (fitsInt32(*factor)) scale = scaleOf(loop, value->input(0)) * *factor;
   } else if (value->op == Op::kConvert && value->type == Type::kLong) {
     scale = scaleOf(loop, value->input(0));
   }

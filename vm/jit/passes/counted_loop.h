@@ -10,7 +10,8 @@ namespace siphon::jit {
 struct CountedLoop {
   Node* counter;
   int32_t step;
-  /// Towards the limit: Less, LessOrEqual or NotEqual going up; Greater or GreaterOrEqual going down.
+  /// Towards the limit: Less or LessOrEqual going up, Greater or GreaterOrEqual going down, or NotEqual by steps of
+  /// one.
   Cond cond;
   /// Defined outside the loop.
   Node* limit;
@@ -21,6 +22,8 @@ struct CountedLoop {
   /// The block that ends in the test, and which of its successors is the body.
   Block* tester() const { return body->predecessors[0]; }
   size_t stay() const { return tester()->successors[0] == body ? 0 : 1; }
+  /// Has the loop go on while this holds.
+  void setTest(const Condition& test) const;
   bool cannotWrap() const;
   /// By how much `value` follows the counter, if it is a small multiple of that plus values from outside the loop; or
   /// 0.
@@ -37,15 +40,15 @@ struct CountedLoop {
 };
 
 std::optional<CountedLoop> findCountedLoop(const Loop& loop);
-/// The same, but that it is `counter + step` which is tested, and for order.
+/// The same, but that it is `counter + step` which is tested.
 std::optional<CountedLoop> findLoopTestedAfterStep(const Loop& loop);
 /// The same as findCountedLoop(), but for the type of the counter and the limit.
 std::optional<CountedLoop> findLoopWithLongCounter(const Loop& loop);
 /// Whether each iteration that goes round again passes through the block.
 bool runsInEveryIteration(const Loop& loop, const Block* block);
 
-/// Of a Mul or Shl by a constant.
-int64_t factorOf(const Node* scaling);
+/// The constant that each iteration adds to a phi of the loop's header, of that type. 0 for any other value.
+int64_t stepOf(const Loop& loop, const Node* phi, Type type);
 
 void dropPolls(std::span<Block* const> blocks);
 

@@ -39,8 +39,7 @@ void narrow(Graph& graph, const Loop& loop, const CountedLoop& counted, Preheade
   header->nodes.insert(header->nodes.begin(), {widened, original});
   counted.counter->replacement = original;
 
-  Condition test{counted.cond, counter, distance};
-  counted.tester()->terminator()->setCondition(counted.stay() == 0 ? test : test.negated());
+  counted.setTest({counted.cond, counter, distance});
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "vm/jit/ir/linear_form.h"
 #include "vm/jit/passes/counted_loop.h"
 #include "vm/jit/passes/passes.h"
 
@@ -29,10 +30,12 @@ class LoopOptimizer {
     carryFields();
     std::optional<CountedLoop> counted = findCountedLoop(loop_);
     if (!counted) return;
-    boundCounter(*counted);
     if (movesChecks_ && loop_.header->frequency >= kMinTripsForChecks * ahead_.frequency()) {
+      if (counted->cond == Cond::kNotEqual) testForOrder(*counted);
+      deriveIndices(*counted);
       removeRangeChecks(*counted);
     }
+    boundCounter(*counted);
     if (loop_.isInnermost && hasNeedlessPolls() && endsSoon(*counted)) dropPolls(loop_.blocks);
   }
 
@@ -137,6 +140,38 @@ class LoopOptimizer {
     if (changed) graph_.applyReplacements();
   }
 
+  /// A counter that starts on the right side of its limit meets it before it could pass it.
+  void testForOrder(CountedLoop& counted) {
+    counted.cond = counted.step > 0 ? Cond::kLess : Cond::kGreater;
+    ahead_.addCheck({negate(counted.cond), counted.limit, counted.start()});
+    counted.setTest({counted.cond, counted.counter, counted.limit});
+  }
+
+  /// Computes the other indices that advance in each iteration, as in `to[j++] = from[i++]`, from the counter.
+  void deriveIndices(const CountedLoop& counted) {
+    Block* header = loop_.header;
+    bool changed = false;
+    for (Node* phi : header->phis) {
+      int64_t step = phi != counted.counter ? stepOf(loop_, phi, Type::kInt) : 0;
+      if (step == 0 || step % counted.step != 0) continue;
+      CountedLoop byPhi = counted;
+      byPhi.counter = phi;
+      auto isIndexed = [&](const Node* node) {
+        return node->isElementAccess() && byPhi.scaleOf(loop_, node->input(1)) != 0;
+      };
+      if (!loop_.anyNode(isIndexed)) continue;
+      int64_t ratio = step / counted.step;
+      Node* base = ahead_.add(Op::kSub, Type::kInt, {phi->input(0), ahead_.times(counted.start(), ratio)});
+      Node* scaled =
+          graph_.newNode(Op::kMul, Type::kInt, {counted.counter, graph_.constant(Type::kInt, std::abs(ratio))});
+      phi->replacement = graph_.newNode(ratio > 0 ? Op::kAdd : Op::kSub, Type::kInt, {base, scaled});
+      scaled->block = phi->replacement->block = header;
+      header->nodes.insert(header->nodes.begin(), {scaled, phi->replacement});
+      changed = true;
+    }
+    if (changed) graph_.applyReplacements();
+  }
+
   static void boundCounter(const CountedLoop& counted) {
     if (!counted.cannotWrap()) return;
     IntRange start = counted.start()->range;
@@ -148,7 +183,7 @@ class LoopOptimizer {
     if (index == counter) return value;
     if (!loop_.defines(index)) return ahead_.widen(index);
     Node* first = indexAt(index->input(0), counter, value);
-    if (index->op == Op::kMul || index->op == Op::kShl) return ahead_.times(first, factorOf(index));
+    if (std::optional<int64_t> factor = factorOf(index)) return ahead_.times(first, *factor);
     return ahead_.add(index->op, Type::kLong, {first, indexAt(index->input(1), counter, value)});
   }
 
@@ -178,9 +213,7 @@ class LoopOptimizer {
   std::pair<Node*, Node*> checkBounds(const CountedLoop& counted) {
     Node* first = ahead_.widen(counted.start());
     Node* last = ahead_.plus(ahead_.widen(counted.limit), counted.lastFromLimit());
-    if (counted.cond == Cond::kNotEqual) {
-      ahead_.addCheck({Cond::kLessOrEqual, counted.start(), counted.limit});
-    } else if (!counted.cannotWrap()) {
+    if (!counted.cannotWrap()) {
       ahead_.addCheck({counted.step > 0 ? Cond::kLessOrEqual : Cond::kGreaterOrEqual, ahead_.plus(last, counted.step),
                        graph_.longConstant(counted.step > 0 ? INT32_MAX : INT32_MIN)});
     }

@@ -36,7 +36,7 @@ class Preheader {
     node->cond = condition.cond;
     return node;
   }
-  Node* atLeastZero(Node* value) { return select({Cond::kLess, value, constant(0)}, constant(0), value); }
+  Node* atLeastZero(Node* value) { return add(Op::kMax, Type::kLong, {value, constant(0)}); }
 
   bool takesChecks(TrapReason reason = TrapReason::kPredicate) const {
     return !entry_->state->method->profile->hasTrapped(entry_->state->bci, reason);

@@ -120,6 +120,7 @@ SIPHON_AVX2 int32_t hasNegatives(const Array* bytes, int32_t from, int32_t lengt
   for (; end - next > kVectorBytes; next += kVectorBytes) {
     if (_mm_movemask_epi8(loadVector(next)) != 0) return 1;
   }
+  // As in search(), the last vector may begin in the array's header.
   return _mm_movemask_epi8(loadVector(end - kVectorBytes)) >> (kVectorBytes - (end - next)) != 0 ? 1 : 0;
 }
 

@@ -46,6 +46,12 @@ void Generator::emitInteger() {
     case Op::kMul:
       if (!node_->input(1)->isConstant()) return emitTwoAddress(Inst::kIdImul);
       return emitMultiplyByConstant();
+    case Op::kAbs:
+      mov(gp(kScratchRegister, operandType), inputGp(0));
+      neg(gp(kScratchRegister, operandType));
+      move(node_, input(0), result());
+      cmovns(target, gp(kScratchRegister, operandType));
+      return;
     case Op::kAndNot:
       andn(target, inputGp(0), inputGp(1));
       return;
@@ -231,7 +237,9 @@ void Generator::emitFloatingExtreme() {
 }
 
 void Generator::emitExtremeOfNaN() {
-  emit(byWidth(node_->type, Inst::kIdVaddss, Inst::kIdVaddsd), xmm(result()), xmm(input(0)), xmm(input(1)));
+  emit(byWidth(node_->type, Inst::kIdVcmpss, Inst::kIdVcmpsd), kScratchXmm, xmm(input(0)), xmm(input(0)),
+       static_cast<int>(x86::VCmpImm::kUNORD_Q));
+  vblendvps(xmm(result()), xmm(input(1)), xmm(input(0)), kScratchXmm);
 }
 
 void Generator::emitConvert() {

@@ -3,7 +3,6 @@
 #include "vm/code/compiled_method.h"
 #include "vm/code/stubs.h"
 #include "vm/jit/x64/generator.h"
-#include "vm/jit/x64/vector_loop.h"
 
 namespace siphon::jit {
 namespace {
@@ -80,12 +79,6 @@ void Generator::emitLeafCall() {
   } else {
     mov(resultGp(), gp(Gpr::kRax, node_->type));  // C leaves the upper half of an int unspecified.
   }
-}
-
-void Generator::emitVectorLoopCall() {
-  passInThread();
-  emitVectorLoop(*this, node_->subjectAs<VectorProgram>(), node_->type);
-  if (node_->type != Type::kVoid) move(node_, kResultRegister, result());
 }
 
 void Generator::emitRuntimeCall(RuntimeFunction function) {

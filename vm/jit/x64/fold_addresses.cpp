@@ -1,34 +1,17 @@
 #include <algorithm>
 
+#include "vm/jit/ir/linear_form.h"
 #include "vm/jit/x64/lower.h"
 
 namespace siphon::jit {
 namespace {
-
-/// An int as a constant plus a few values, each added or subtracted.
-struct Sum {
-  Vector<std::pair<const Node*, int>> terms;
-  int64_t constant = 0;
-
-  void add(const Node* value, int sign, int depth = 0) {
-    constexpr int kMaxDepth = 3;
-    if (value->isConstant()) {
-      constant += sign * value->immediate;
-    } else if ((value->op == Op::kAdd || value->op == Op::kSub) && depth < kMaxDepth) {
-      add(value->input(0), sign, depth + 1);
-      add(value->input(1), value->op == Op::kSub ? -sign : sign, depth + 1);
-    } else {
-      terms.emplace_back(value, sign);
-    }
-  }
-};
 
 /// An index is zero-extended, so a constant can move into the displacement only if the rest is not negative. That is so
 /// of the index of an earlier access.
 void foldIndexOffsets(const Block& block) {
   constexpr int64_t kMaxOffset = 1 << 20;
   constexpr size_t kMaxEarlier = 16;
-  Vector<std::pair<Node*, Sum>> earlier;
+  Vector<std::pair<Node*, LinearForm>> earlier;
   for (Node* access : block.nodes) {
     if (!access->isElementAccess() || access->input(1)->isConstant()) continue;
     auto rebase = [&](Node* base, int64_t offset) {
@@ -41,12 +24,12 @@ void foldIndexOffsets(const Block& block) {
     if (index->op == Op::kAdd && index->input(1)->isConstant() && index->input(0)->range.low >= 0 &&
         rebase(index->input(0), index->input(1)->immediate))
       continue;
-    Sum sum;
-    sum.add(index, 1);
-    auto like = std::ranges::find_if(earlier, [&](const auto& other) { return other.second.terms == sum.terms; });
-    if (like != earlier.end() && rebase(like->first, sum.constant - like->second.constant)) continue;
+    LinearForm form(index);
+    auto like =
+        std::ranges::find_if(earlier, [&](const auto& other) { return form.distanceFrom(other.second).has_value(); });
+    if (like != earlier.end() && rebase(like->first, form.distanceFrom(like->second).value_or(0))) continue;
     if (earlier.size() == kMaxEarlier) earlier.erase(earlier.begin());
-    earlier.emplace_back(index, std::move(sum));
+    earlier.emplace_back(index, std::move(form));
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "vm/base/flags.h"
 #include "vm/code/stubs.h"
+#include "vm/jit/x64/vector_loop.h"
 
 namespace siphon::jit {
 namespace {
@@ -199,7 +200,10 @@ void Generator::emitNode(const Node* node) {
     case Op::kCallPure:
       return emitLeafCall();
     case Op::kVectorLoop:
-      return emitVectorLoopCall();
+      passInThread();
+      return emitVectorLoop(*this, node->subjectAs<VectorProgram>());
+    case Op::kVectorResult:
+      return move(node, Location::ofThreadArgument(static_cast<int>(node->immediate)), result());
     case Op::kTakeException:
       mov(resultGp(), pendingException);
       mov(pendingException, 0);

@@ -115,7 +115,6 @@ class Generator : public MacroAssembler {
   // calls.cpp
   void emitJavaCall();
   void emitLeafCall();
-  void emitVectorLoopCall();
   void passInThread();
   void emitRuntimeCall(RuntimeFunction function);
   void passArguments(FunctionRef<Location(const Node*, size_t index)> placeOf);

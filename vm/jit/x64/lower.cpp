@@ -143,12 +143,6 @@ void updateInPlace(Node* store, Vector<Node*>& before) {
   }
 }
 
-void storeUnnarrowed(Node* store) {
-  const Node* value = store->inputs.back();
-  if (value->op == Op::kNarrow && classfile::sizeInBytes(store->access) <= classfile::sizeInBytes(value->access))
-    store->inputs.back() = value->input(0);
-}
-
 /// Merges nodes that one instruction can do.
 void combineNodes(Graph& graph) {
   bool replaced = false;
@@ -174,7 +168,7 @@ void combineNodes(Graph& graph) {
 bool combineBitOperations(Graph& graph) {
   for (const Block* block : graph.blocks) {
     for (Node* node : block->nodes) {
-      if (node->has(kWrites) || node->op == Op::kStoreRaw) storeUnnarrowed(node);
+      if (node->has(kWrites) || node->op == Op::kStoreRaw) node->inputs.back() = node->storedBits();
       for (size_t side = 0; side < 2 && node->op == Op::kAnd && !node->input(1)->isConstant(); side++) {
         const Node* inner = node->input(side);
         Node* other = node->input(1 - side);
@@ -215,7 +209,8 @@ bool lowerToX64(Graph& graph) {
 bool hasWideVectors() {
   // The processors that slow down for 512 bits are those from before VBMI2.
   return flags.UseAVX >= 3 && __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512dq") &&
-         __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vpopcntdq");
+         __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512cd") &&
+         __builtin_cpu_supports("avx512vpopcntdq");
 }
 
 bool processorRunsCompiledCode() {

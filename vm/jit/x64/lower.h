@@ -22,7 +22,7 @@ void generateCode(Graph& graph, const Request& request, FunctionRef<void(const M
 bool processorRunsCompiledCode();
 /// Whether vector loops may use AVX-512.
 bool hasWideVectors();
-/// Whether a vector loop can do the op of this pure node, with so many bytes for an int.
-bool hasVectorForm(const Node* node, int intSize);
+/// Whether a vector loop can do the op of this pure node, with so many bytes for an int, and with or without AVX-512.
+bool hasVectorForm(const Node* node, int intSize, bool isWideSet);
 
 }  // namespace siphon::jit

@@ -13,169 +13,223 @@ using Step = VectorProgram::Step;
 constexpr x86::Gpq kIndex = VectorSteps::kIndex;
 constexpr x86::Gpq kEnd = x86::r11;
 constexpr int kTemporary = VectorSteps::kTemporary;
-/// Holds the number of lanes in each lane, if the counter is needed.
+/// What each group adds to the counter, if that is needed.
 constexpr int kStride = VectorProgram::kRegisterCount + 1;
 
 /// An argument slot past the node's inputs.
-constexpr int kAllBits = VectorProgram::kFirstInput + VectorProgram::kRegisterCount + VectorProgram::kMaxAddresses;
+constexpr int kAllBits = VectorProgram::kMaxInputs;
 constexpr int kMinGroupsToAlign = 8;
+constexpr size_t kMaxUnrolledSteps = 16;
 
-x86::Mem argument(int index, uint32_t size) {
-  return threadField(offsetof(Thread, arguments) + index * sizeof(Value), size);
-}
+x86::Mem elementCount() { return VectorSteps::input(0); }
 
 class VectorEmitter {
  public:
   VectorEmitter(MacroAssembler& masm, const VectorProgram& program)
       : masm_(masm), program_(program), steps_(masm, program) {}
 
-  void emit(Type result) {
-    Label done = masm_.newLabel();
-    if (program_.accumulator >= 0)
-      steps_.broadcast(vector(program_.accumulator, result), result, argument(program_.accumulatorStart, 8));
-    masm_.mov(kIndex, argument(0, 8));
-    masm_.mov(kEnd, argument(1, 8));
-    masm_.sub(kEnd, kIndex);
-    masm_.jle(done);
+  void emit() {
+    masm_.mov(kEnd, elementCount());
+    masm_.test(kEnd, kEnd);
+    masm_.jz(skipped_);
     emitSetup();
     if (program_.usesMasks) {
-      emitWithEnds(result, done);
+      emitWithEnds();
     } else {
-      masm_.add(kEnd, kIndex);
-      emitLoop(result);
+      if (program_.descends) masm_.neg(kEnd);
+      emitLoop();
     }
-    masm_.bind(done);
-    if (program_.accumulator >= 0) emitReduction(result);
+    if (program_.polls) {
+      masm_.jmp(done_);
+      masm_.bind(interrupted_);
+      if (program_.descends) {
+        masm_.neg(kIndex);
+        masm_.sub(kIndex, program_.lanes - 1);
+      }
+      masm_.mov(elementCount(), kIndex);
+    }
+    masm_.bind(done_);
+    for (const VectorProgram::Total& total : program_.totals) emitReduction(total);
     masm_.vzeroupper();
+    masm_.bind(skipped_);
   }
 
  private:
   x86::Vec vector(int number, Type type) const { return steps_.vector(number, type); }
 
-  void emitBody(Type result) {
+  void emitBody() {
     for (const Step& step : program_.body) steps_.emit(step);
-    if (program_.accumulator >= 0) {
-      steps_.masked().emit(isWide(result) ? Inst::kIdVmovapd : Inst::kIdVmovaps, vector(program_.accumulator, result),
-                           vector(program_.nextAccumulator, result));
+    for (const VectorProgram::Total& total : program_.totals) {
+      steps_.masked().emit(isWide(total.type) ? Inst::kIdVmovapd : Inst::kIdVmovaps,
+                           vector(total.accumulator, total.type), vector(total.next, total.type));
     }
   }
 
-  void emitLoop(Type result) {
+  void advance(const VectorProgram::Counter& counter, int byRegister) {
+    x86::Vec values = vector(counter.vectorRegister, Type::kInt);
+    masm_.emit(Inst::kIdVpaddd, values, values, vector(byRegister, Type::kInt));
+  }
+
+  int64_t distanceOf(int groups) const {
+    return int64_t{groups} * (program_.descends ? -program_.lanes : program_.lanes);
+  }
+
+  void jumpIfAnyLeft(bool outcome, Label target) {
+    x86::CondCode code = program_.descends ? x86::CondCode::kSignedGT : x86::CondCode::kSignedLT;
+    masm_.cmp(kIndex, kEnd);
+    masm_.j(outcome ? code : x86::negateCond(code), target);
+  }
+
+  void emitLoopOf(int groups) {
     Label loop = masm_.newLabel();
     masm_.align(asmjit::AlignMode::kCode, 32);
     masm_.bind(loop);
-    emitBody(result);
-    if (program_.counter >= 0) {
-      x86::Vec counter = vector(program_.counter, Type::kInt);
-      masm_.emit(Inst::kIdVpaddd, counter, counter, vector(kStride, Type::kInt));
+    if (program_.polls) masm_.jumpIfPollNeeded(interrupted_);
+    for (int i = 0; i < groups; i++) {
+      steps_.elementsAhead = distanceOf(i);
+      emitBody();
+      if (program_.counter) advance(*program_.counter, kStride);
     }
-    masm_.add(kIndex, program_.lanes);
-    masm_.cmp(kIndex, kEnd);
-    masm_.jl(loop);
+    steps_.elementsAhead = 0;
+    masm_.add(kIndex, distanceOf(groups));
+    jumpIfAnyLeft(true, loop);
   }
 
-  /// Of as many iterations as kEnd says, which is then lost.
-  void emitPartialGroup(Type result) {
-    masm_.bzhi(kEnd, argument(kAllBits, 8), kEnd);
+  /// Does the groups that start short of kEnd, of which there is at least one.
+  void emitLoop() {
+    int groups = static_cast<int>(std::bit_floor(std::clamp<size_t>(kMaxUnrolledSteps / program_.body.size(), 1, 4)));
+    Label end = masm_.newLabel();
+    if (groups > 1) {
+      Label rest = masm_.newLabel();
+      masm_.sub(kEnd, distanceOf(groups - 1));
+      jumpIfAnyLeft(false, rest);
+      emitLoopOf(groups);
+      masm_.bind(rest);
+      masm_.add(kEnd, distanceOf(groups - 1));
+      jumpIfAnyLeft(false, end);
+    }
+    emitLoopOf(1);
+    masm_.bind(end);
+  }
+
+  /// Of as many elements as kEnd says, which is then lost.
+  void emitPartialGroup() {
+    masm_.bzhi(kEnd, VectorSteps::input(kAllBits), kEnd);
     masm_.kmovq(x86::k2, kEnd);
     steps_.mask = x86::k2;
-    emitBody(result);
+    emitBody();
     steps_.mask.reset();
   }
 
   /// A first, short group brings one access in line with the cache: a store, if there is one.
-  void emitAlignment(Type result) {
+  void emitAlignment() {
     auto findStep = [this](Op op) { return std::ranges::find(program_.body, op, &Step::op); };
     auto store = findStep(Op::kStoreElement);
     const Step& aligned = store != program_.body.end() ? *store : *findStep(Op::kLoadElement);
-    int shift = std::countr_zero(static_cast<unsigned>(classfile::sizeInBytes(aligned.access)));
-    masm_.lea(kEnd, x86::ptr(VectorSteps::kAddressRegisters[aligned.input], kIndex, shift,
-                             static_cast<int32_t>(aligned.immediate)));
+    x86::Mem address = steps_.addressOf(aligned);
+    address.setSize(0);
+    masm_.lea(kEnd, address);
     masm_.neg(kEnd);
-    masm_.shr(kEnd, shift);
+    masm_.shr(kEnd, address.shift());
     masm_.and_(kEnd, program_.lanes - 1);
-    emitPartialGroup(result);
-    masm_.popcnt(kEnd, kEnd);
-    masm_.add(kIndex, kEnd);
-    if (program_.counter >= 0) {
-      x86::Vec counter = vector(program_.counter, Type::kInt);
-      masm_.emit(Inst::kIdVpbroadcastd, vector(kTemporary, Type::kInt), kEnd.r32());
-      masm_.emit(Inst::kIdVpaddd, counter, counter, vector(kTemporary, Type::kInt));
+    emitPartialGroup();
+    masm_.popcnt(kIndex, kEnd);
+    if (program_.counter) {
+      masm_.imul(kEnd.r32(), kIndex.r32(), program_.counter->step);
+      repeat(kTemporary, kEnd.r32());
+      advance(*program_.counter, kTemporary);
     }
   }
 
-  /// Starts with the number of iterations in kEnd.
-  void emitWithEnds(Type result, Label done) {
+  /// Starts with the number of elements in kEnd.
+  void emitWithEnds() {
     Label groups = masm_.newLabel();
     Label last = masm_.newLabel();
-    masm_.mov(argument(kAllBits, 8), -1);
+    masm_.mov(VectorSteps::input(kAllBits), -1);
     masm_.cmp(kEnd, program_.lanes);
     masm_.jbe(last);
-    masm_.cmp(kEnd, kMinGroupsToAlign * program_.lanes);
-    masm_.jb(groups);
-    emitAlignment(result);
+    if (!program_.addresses.empty()) {
+      masm_.cmp(kEnd, kMinGroupsToAlign * program_.lanes);
+      masm_.jb(groups);
+      emitAlignment();
+    }
     masm_.bind(groups);
-    masm_.mov(kEnd, argument(1, 8));
+    masm_.mov(kEnd, elementCount());
     masm_.sub(kEnd, program_.lanes - 1);
-    emitLoop(result);
+    emitLoop();
     masm_.add(kEnd, program_.lanes - 1);
     masm_.sub(kEnd, kIndex);
-    masm_.jz(done);
+    masm_.jz(done_);
     masm_.bind(last);
-    emitPartialGroup(result);
+    emitPartialGroup();
+  }
+
+  void repeat(int number, const x86::Gpd& value) {
+    masm_.vmovd(x86::xmm(number), value);
+    masm_.emit(Inst::kIdVpbroadcastd, vector(number, Type::kInt), x86::xmm(number));
+  }
+
+  /// Going down, the last lane is that of the group's first iteration.
+  void emitCounter(const VectorProgram::Counter& counter) {
+    x86::Vec offsets = vector(kStride, Type::kInt);
+    auto laneNumbers = [this](uint64_t ascending) {
+      return program_.descends ? ascending ^ 0x0101010101010101U * (program_.lanes - 1) : ascending;
+    };
+    masm_.mov(x86::rax, laneNumbers(0x0706050403020100));
+    masm_.vmovq(offsets.xmm(), x86::rax);
+    masm_.mov(x86::rax, laneNumbers(0x0F0E0D0C0B0A0908));
+    masm_.vpinsrq(offsets.xmm(), offsets.xmm(), x86::rax, 1);
+    masm_.emit(Inst::kIdVpmovzxbd, offsets, offsets.xmm());
+    if (counter.step != 1) {
+      masm_.mov(x86::eax, counter.step);
+      repeat(kTemporary, x86::eax);
+      masm_.emit(Inst::kIdVpmulld, offsets, offsets, vector(kTemporary, Type::kInt));
+    }
+    steps_.broadcast(vector(counter.vectorRegister, Type::kInt), Type::kInt, VectorSteps::input(counter.input));
+    advance(counter, kStride);
+    masm_.mov(x86::eax, counter.step * program_.lanes);
+    repeat(kStride, x86::eax);
   }
 
   void emitSetup() {
-    for (const Step& step : program_.setup) {
-      steps_.broadcast(vector(step.result, step.type), step.type, argument(step.input, 8));
-    }
-    if (program_.counter >= 0) {
-      x86::Vec counter = vector(program_.counter, Type::kInt);
-      x86::Vec stride = vector(kStride, Type::kInt);
-      masm_.mov(x86::rax, 0x0706050403020100);
-      masm_.vmovq(stride.xmm(), x86::rax);
-      masm_.mov(x86::rax, 0x0F0E0D0C0B0A0908);
-      masm_.vpinsrq(stride.xmm(), stride.xmm(), x86::rax, 1);
-      masm_.emit(Inst::kIdVpmovzxbd, stride, stride.xmm());
-      masm_.emit(Inst::kIdVpbroadcastd, counter, argument(0, 4));
-      masm_.emit(Inst::kIdVpaddd, counter, counter, stride);
-      masm_.mov(x86::eax, program_.lanes);
-      masm_.vmovd(stride.xmm(), x86::eax);
-      masm_.emit(Inst::kIdVpbroadcastd, stride, stride.xmm());
-    }
-    for (size_t i = 0; i < program_.addresses.size(); i++)
-      masm_.mov(VectorSteps::kAddressRegisters[i], argument(program_.addresses[i], 8));
+    for (const Step& step : program_.setup) steps_.emit(step);
+    for (const VectorProgram::Total& total : program_.totals)
+      steps_.broadcast(vector(total.accumulator, total.type), total.type, VectorSteps::input(total.input));
+    if (program_.counter) emitCounter(*program_.counter);
+    steps_.loadAddresses();
+    masm_.mov(kIndex, program_.descends ? 1 - program_.lanes : 0);
   }
 
   /// Halves the total until one lane is left. Only that one is of use, so the others may hold anything.
-  void emitReduction(Type type) {
-    x86::Vec total = vector(program_.accumulator, type);
-    x86::Vec combined = vector(program_.accumulator == 0 ? 1 : 0, type);
+  void emitReduction(const VectorProgram::Total& total) {
+    Type type = total.type;
+    x86::Vec whole = vector(total.accumulator, type);
+    x86::Vec combined = vector(total.next, type);
     x86::Vec upper = vector(kStride, type);
-    for (uint32_t half = total.size() / 2; half >= (isWide(type) ? 8U : 4U); half /= 2) {
+    for (uint32_t half = whole.size() / 2; half >= (isWide(type) ? 8U : 4U); half /= 2) {
       if (half == 32) {
-        masm_.vextracti64x4(upper.ymm(), total.zmm(), 1);
+        masm_.vextracti64x4(upper.ymm(), whole.zmm(), 1);
       } else if (half == 16) {
-        masm_.vextracti128(upper.xmm(), total.ymm(), 1);
+        masm_.vextracti128(upper.xmm(), whole.ymm(), 1);
       } else {
-        masm_.vpsrldq(upper.xmm(), total.xmm(), half);
+        masm_.vpsrldq(upper.xmm(), whole.xmm(), half);
       }
-      steps_.binary(program_.reduction, type, combined.ymm(), total.ymm(), upper.ymm());
-      std::swap(total, combined);
+      steps_.binary(total.reduction, type, combined.ymm(), whole.ymm(), upper.ymm());
+      std::swap(whole, combined);
     }
-    masm_.emit(isWide(type) ? Inst::kIdVmovq : Inst::kIdVmovd, isWide(type) ? x86::Gp(x86::rax) : x86::Gp(x86::eax),
-               total.xmm());
+    masm_.vmovq(VectorSteps::input(total.input), whole.xmm());
   }
 
   MacroAssembler& masm_;
   const VectorProgram& program_;
   VectorSteps steps_;
+  Label interrupted_ = masm_.newLabel();
+  Label done_ = masm_.newLabel();
+  Label skipped_ = masm_.newLabel();
 };
 
 }  // namespace
 
-void emitVectorLoop(MacroAssembler& masm, const VectorProgram& program, Type result) {
-  VectorEmitter(masm, program).emit(result);
-}
+void emitVectorLoop(MacroAssembler& masm, const VectorProgram& program) { VectorEmitter(masm, program).emit(); }
 
 }  // namespace siphon::jit

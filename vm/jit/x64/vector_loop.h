@@ -5,8 +5,8 @@
 
 namespace siphon::jit {
 
-/// Runs the program on the inputs in Thread::arguments, and leaves a result of that type in rax. Changes the registers
-/// that a C function may.
-void emitVectorLoop(MacroAssembler& masm, const VectorProgram& program, Type result);
+/// Runs the program on the inputs in Thread::arguments, and leaves its results there. Changes the registers that a C
+/// function may.
+void emitVectorLoop(MacroAssembler& masm, const VectorProgram& program);
 
 }  // namespace siphon::jit

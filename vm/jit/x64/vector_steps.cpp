@@ -19,10 +19,11 @@ struct VectorSteps::Forms {
   static const Forms kBroadcast, kEqual, kGreater, kBelow, kBlend;
 };
 
-// clang-format off
-#define SIPHON_FORMS(b, w, d, q, s, p) Forms{Inst::kId##b, Inst::kId##w, Inst::kId##d, Inst::kId##q, Inst::kId##s, Inst::kId##p}
+#define SIPHON_FORMS(b, w, d, q, s, p) \
+  Forms { Inst::kId##b, Inst::kId##w, Inst::kId##d, Inst::kId##q, Inst::kId##s, Inst::kId##p }
 
 const VectorSteps::Forms& VectorSteps::Forms::of(Op op) {
+  // clang-format off
   static constexpr std::pair<Op, Forms> kTable[] = {
       {Op::kAdd,          SIPHON_FORMS(Vpaddb,  Vpaddw,  Vpaddd,   Vpaddq,   Vaddps,  Vaddpd)},
       {Op::kSub,          SIPHON_FORMS(Vpsubb,  Vpsubw,  Vpsubd,   Vpsubq,   Vsubps,  Vsubpd)},
@@ -30,6 +31,7 @@ const VectorSteps::Forms& VectorSteps::Forms::of(Op op) {
       {Op::kDiv,          SIPHON_FORMS(None,    None,    None,     None,     Vdivps,  Vdivpd)},
       {Op::kMin,          SIPHON_FORMS(Vpminsb, Vpminsw, Vpminsd,  Vpminsq,  Vminps,  Vminpd)},
       {Op::kMax,          SIPHON_FORMS(Vpmaxsb, Vpmaxsw, Vpmaxsd,  Vpmaxsq,  Vmaxps,  Vmaxpd)},
+      {Op::kAbs,          SIPHON_FORMS(Vpabsb,  Vpabsw,  Vpabsd,   Vpabsq,   None,    None)},
       {Op::kAnd,          SIPHON_FORMS(Vandps,  Vandps,  Vandps,   Vandps,   Vandps,  Vandps)},
       {Op::kOr,           SIPHON_FORMS(Vorps,   Vorps,   Vorps,    Vorps,    Vorps,   Vorps)},
       {Op::kXor,          SIPHON_FORMS(Vxorps,  Vxorps,  Vxorps,   Vxorps,   Vxorps,  Vxorps)},
@@ -41,23 +43,25 @@ const VectorSteps::Forms& VectorSteps::Forms::of(Op op) {
       {Op::kLeadingZeros, SIPHON_FORMS(None,    None,    Vplzcntd, Vplzcntq, None,    None)},
       {Op::kSqrt,         SIPHON_FORMS(None,    None,    None,     None,     Vsqrtps, Vsqrtpd)},
   };
+  // clang-format on
   return std::ranges::find(kTable, op, &std::pair<Op, Forms>::first)->second;
 }
 
 const VectorSteps::Forms VectorSteps::Forms::kBroadcast =
     SIPHON_FORMS(Vpbroadcastb, Vpbroadcastw, Vpbroadcastd, Vpbroadcastq, Vpbroadcastd, Vpbroadcastq);
-const VectorSteps::Forms VectorSteps::Forms::kEqual = SIPHON_FORMS(Vpcmpeqb, Vpcmpeqw, Vpcmpeqd, Vpcmpeqq, Vcmpps, Vcmppd);
-const VectorSteps::Forms VectorSteps::Forms::kGreater = SIPHON_FORMS(Vpcmpgtb, Vpcmpgtw, Vpcmpgtd, Vpcmpgtq, Vcmpps, Vcmppd);
+const VectorSteps::Forms VectorSteps::Forms::kEqual =
+    SIPHON_FORMS(Vpcmpeqb, Vpcmpeqw, Vpcmpeqd, Vpcmpeqq, Vcmpps, Vcmppd);
+const VectorSteps::Forms VectorSteps::Forms::kGreater =
+    SIPHON_FORMS(Vpcmpgtb, Vpcmpgtw, Vpcmpgtd, Vpcmpgtq, Vcmpps, Vcmppd);
 const VectorSteps::Forms VectorSteps::Forms::kBelow = SIPHON_FORMS(Vpcmpub, Vpcmpuw, Vpcmpud, Vpcmpuq, None, None);
 const VectorSteps::Forms VectorSteps::Forms::kBlend =
     SIPHON_FORMS(Vpblendmb, Vpblendmw, Vpblendmd, Vpblendmq, Vpblendmd, Vpblendmq);
 
 #undef SIPHON_FORMS
-// clang-format on
 
-bool hasVectorForm(const Node* node, int intSize) {
+bool hasVectorForm(const Node* node, int intSize, bool isWideSet) {
+  if (node->inputs.empty()) return false;
   Type operand = node->input(0)->type;
-  bool isWideSet = hasWideVectors();
   // A narrow lane has only the low bits of its int. An op that looks at the others needs them to be the sign's.
   auto isWhole = [=](const Node* value) {
     return intSize == 4 || value->range.isWithin(IntRange::of(intSize == 1 ? BasicType::kByte : BasicType::kShort));
@@ -72,15 +76,17 @@ bool hasVectorForm(const Node* node, int intSize) {
     case Op::kNarrow:
       return true;
     case Op::kMul:
-      return intSize > 1 && (isWideSet || node->type != Type::kLong);
+      return intSize > 1;
+    case Op::kAbs:
+      return isWhole(node->input(0));
     case Op::kMin:
     case Op::kMax:
-      return isWhole(node->input(0)) && isWhole(node->input(1)) && (isWideSet || node->type != Type::kLong);
+      return isWhole(node->input(0)) && isWhole(node->input(1));
     case Op::kShl:
     case Op::kShr:
     case Op::kUshr:
-      if (!node->input(1)->isConstant()) return intSize == 4 && node->type == Type::kInt;
-      if (intSize == 4) return isWideSet || node->type == Type::kInt || node->op != Op::kShr;
+      if (node->block->loop->defines(node->input(1))) return intSize == 4 && node->type == Type::kInt;
+      if (intSize == 4) return true;
       if (node->op == Op::kUshr) return intSize == 2 && node->input(0)->range.isWithin(IntRange::of(BasicType::kChar));
       return intSize == 2 && (node->op == Op::kShl || isWhole(node->input(0)));
     case Op::kSelect:
@@ -88,7 +94,6 @@ bool hasVectorForm(const Node* node, int intSize) {
       if (isWideSet) return isFloating(operand) || isComparison(node->cond);
       return isWide(operand) == isWide(node->type) && (isFloating(operand) || node->cond <= Cond::kLessOrEqual);
     case Op::kRotateLeft:
-    case Op::kAbs:
     case Op::kSqrt:
     case Op::kRound:
     case Op::kMultiplyAdd:
@@ -105,6 +110,36 @@ bool hasVectorForm(const Node* node, int intSize) {
     default:
       return false;
   }
+}
+
+namespace {
+
+/// The last one takes turns, if there are more addresses.
+constexpr x86::Gpq kAddressRegisters[] = {x86::rax, x86::rcx, x86::rdx, x86::rsi, x86::rdi, x86::r8, x86::r9};
+constexpr size_t kLastAddress = std::size(kAddressRegisters) - 1;
+
+/// Its mask has a bit for each element.
+Inst moveOf(int elementSize, bool isMasked) {
+  if (isMasked && elementSize < 4) return elementSize == 1 ? Inst::kIdVmovdqu8 : Inst::kIdVmovdqu16;
+  return elementSize == 8 ? Inst::kIdVmovupd : Inst::kIdVmovups;
+}
+
+}  // namespace
+
+x86::Mem VectorSteps::input(int index) { return threadField(offsetof(Thread, arguments) + index * sizeof(Value), 8); }
+
+void VectorSteps::loadAddresses() {
+  for (size_t i = 0; i < std::min(program_.addresses.size(), kLastAddress + 1); i++)
+    masm_.mov(kAddressRegisters[i], input(program_.addresses[i]));
+}
+
+x86::Mem VectorSteps::addressOf(const Step& access) {
+  size_t number = std::min<size_t>(access.input, kLastAddress);
+  if (number == kLastAddress && program_.addresses.size() > kLastAddress + 1)
+    masm_.mov(kAddressRegisters[number], input(program_.addresses[access.input]));
+  uint32_t size = classfile::sizeInBytes(access.access);
+  return x86::ptr(kAddressRegisters[number], kIndex, std::countr_zero(size),
+                  static_cast<int32_t>(access.immediate + elementsAhead * size), size * program_.lanes);
 }
 
 asmjit::InstId VectorSteps::form(const Forms& forms, Type type) const {
@@ -131,23 +166,30 @@ void VectorSteps::setAllBits(const x86::Vec& target) {
   }
 }
 
+x86::Vec VectorSteps::signsOf(const x86::Vec& value) {
+  x86::Vec signs = temporaryLike(value);
+  clear(signs);
+  masm_.emit(Inst::kIdVpcmpgtq, signs, signs, value);
+  return signs;
+}
+
 void VectorSteps::broadcast(const x86::Vec& result, Type type, x86::Mem value) {
   value.setSize(laneSize(type));
   masm_.emit(form(Forms::kBroadcast, type), result, value);
 }
 
 void VectorSteps::binary(Op op, Type type, const x86::Vec& result, const x86::Vec& left, const x86::Vec& right) {
-  if (isFloating(type) && (op == Op::kMin || op == Op::kMax)) return emitExtreme(op, type, result, left, right);
+  bool lacksInstruction = type == Type::kLong && !program_.usesMasks;
+  if ((isFloating(type) || lacksInstruction) && (op == Op::kMin || op == Op::kMax))
+    return emitExtreme(op, type, result, left, right);
+  if (lacksInstruction && op == Op::kMul) return emitLongProduct(result, left, right);
   masm_.emit(form(Forms::of(op), type), result, left, right);
 }
 
 void VectorSteps::emit(const Step& step) {
-  if (step.op == Op::kLoadElement || step.op == Op::kStoreElement) {
-    uint32_t size = classfile::sizeInBytes(step.access);
-    x86::Mem address = x86::ptr(kAddressRegisters[step.input], kIndex, std::countr_zero(size),
-                                static_cast<int32_t>(step.immediate), size * program_.lanes);
-    return step.op == Op::kLoadElement ? emitLoad(step, address) : emitStore(step, address);
-  }
+  if (step.op == Op::kLoadElement) return emitLoad(step, addressOf(step));
+  if (step.op == Op::kStoreElement) return emitStore(step, addressOf(step));
+  if (step.op == Op::kParameter) return broadcast(vector(step.result, step.type), step.type, input(step.input));
   Type type = step.type;
   x86::Vec result = vector(step.result, type);
   x86::Vec first = vector(step.operands[0], step.operandType);
@@ -190,16 +232,6 @@ void VectorSteps::emit(const Step& step) {
   }
 }
 
-namespace {
-
-/// Its mask has a bit for each element.
-Inst moveOf(int elementSize, bool isMasked) {
-  if (isMasked && elementSize < 4) return elementSize == 1 ? Inst::kIdVmovdqu8 : Inst::kIdVmovdqu16;
-  return elementSize == 8 ? Inst::kIdVmovupd : Inst::kIdVmovups;
-}
-
-}  // namespace
-
 void VectorSteps::emitLoad(const Step& step, const x86::Mem& address) {
   int size = classfile::sizeInBytes(step.access);
   Inst widening = program_.intSize == 2             ? Inst::kIdVpmovsxbw
@@ -237,9 +269,14 @@ void VectorSteps::emitStore(const Step& step, const x86::Mem& address) {
              address, packed.xmm());
 }
 
-/// The instructions give their second operand if both are zeros or one is NaN. Java orders the zeros, and gives the
-/// NaN.
+/// The floating instructions give their second operand if both are zeros or one is NaN. Java orders the zeros, and
+/// gives the NaN.
 void VectorSteps::emitExtreme(Op op, Type type, const x86::Vec& result, const x86::Vec& left, const x86::Vec& right) {
+  if (type == Type::kLong) {
+    masm_.emit(Inst::kIdVpcmpgtq, result, op == Op::kMin ? left : right, op == Op::kMin ? right : left);
+    masm_.emit(Inst::kIdVblendvps, result, left, right, result);
+    return;
+  }
   asmjit::InstId compare = form(Forms::kEqual, type);
   constexpr int kUnordered = static_cast<int>(x86::VCmpImm::kUNORD_Q);
   if (program_.usesMasks) {
@@ -260,6 +297,19 @@ void VectorSteps::emitExtreme(Op op, Type type, const x86::Vec& result, const x8
   }
 }
 
+/// From the products of their halves.
+void VectorSteps::emitLongProduct(const x86::Vec& result, const x86::Vec& left, const x86::Vec& right) {
+  x86::Vec crosswise = temporaryLike(result);
+  masm_.emit(Inst::kIdVpsrlq, crosswise, left, 32);
+  masm_.emit(Inst::kIdVpmuludq, crosswise, crosswise, right);
+  masm_.emit(Inst::kIdVpsrlq, result, right, 32);
+  masm_.emit(Inst::kIdVpmuludq, result, result, left);
+  masm_.emit(Inst::kIdVpaddq, crosswise, crosswise, result);
+  masm_.emit(Inst::kIdVpsllq, crosswise, crosswise, 32);
+  masm_.emit(Inst::kIdVpmuludq, result, left, right);
+  masm_.emit(Inst::kIdVpaddq, result, result, crosswise);
+}
+
 void VectorSteps::emitShift(const Step& step, const x86::Vec& result, const x86::Vec& value) {
   if (step.op == Op::kRotateLeft && !program_.usesMasks) {
     x86::Vec low = temporaryLike(result);
@@ -267,7 +317,18 @@ void VectorSteps::emitShift(const Step& step, const x86::Vec& result, const x86:
     masm_.emit(form(Forms::of(Op::kShl), step.type), result, value, step.immediate);
     binary(Op::kOr, step.type, result, result, low);
   } else if (step.operands[1] < 0) {
-    masm_.emit(form(Forms::of(step.op), step.type), result, value, step.immediate);
+    // The instructions read 16 bytes, but the count is the first 8.
+    x86::Mem fromInput = input(step.input);
+    fromInput.setSize(16);
+    asmjit::Operand count = step.input != 0 ? asmjit::Operand(fromInput) : asmjit::Imm(step.immediate);
+    if (step.op == Op::kShr && step.type == Type::kLong && !program_.usesMasks) {
+      x86::Vec signs = signsOf(value);
+      binary(Op::kXor, step.type, result, value, signs);
+      masm_.emit(Inst::kIdVpsrlq, result, result, count);
+      binary(Op::kXor, step.type, result, result, signs);
+    } else {
+      masm_.emit(form(Forms::of(step.op), step.type), result, value, count);
+    }
   } else {
     // Java takes the count modulo 32, and these instructions do not.
     masm_.emit(Inst::kIdVpslld, result, vector(step.operands[1], Type::kInt), 27);
@@ -278,13 +339,20 @@ void VectorSteps::emitShift(const Step& step, const x86::Vec& result, const x86:
 }
 
 void VectorSteps::emitSignChange(const Step& step, const x86::Vec& result, const x86::Vec& value) {
-  if (!isFloating(step.type)) {
+  if (isFloating(step.type)) {
+    setAllBits(result);
+    masm_.emit(form(Forms::of(Op::kShl), step.type), result, result, isWide(step.type) ? 63 : 31);
+    masm_.emit(step.op == Op::kNeg ? Inst::kIdVxorps : Inst::kIdVandnps, result, result, value);
+  } else if (step.op == Op::kNeg) {
     clear(result);
-    return binary(Op::kSub, step.type, result, result, value);
+    binary(Op::kSub, step.type, result, result, value);
+  } else if (step.type == Type::kLong && !program_.usesMasks) {
+    x86::Vec signs = signsOf(value);
+    binary(Op::kXor, step.type, result, value, signs);
+    binary(Op::kSub, step.type, result, result, signs);
+  } else {
+    masm_.emit(form(Forms::of(Op::kAbs), step.type), result, value);
   }
-  setAllBits(result);
-  masm_.emit(form(Forms::of(Op::kShl), step.type), result, result, isWide(step.type) ? 63 : 31);
-  masm_.emit(step.op == Op::kNeg ? Inst::kIdVxorps : Inst::kIdVandnps, result, result, value);
 }
 
 void VectorSteps::emitNarrow(const x86::Vec& result, const x86::Vec& value, BasicType type) {

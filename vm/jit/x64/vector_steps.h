@@ -12,13 +12,16 @@ class VectorSteps {
  public:
   using Step = VectorProgram::Step;
 
-  static constexpr x86::Gpq kAddressRegisters[VectorProgram::kMaxAddresses] = {x86::rax, x86::rcx, x86::rdx, x86::rsi,
-                                                                               x86::rdi, x86::r8,  x86::r9};
   static constexpr x86::Gpq kIndex = x86::r10;
   /// Any step may change this vector register, and k1.
   static constexpr int kTemporary = VectorProgram::kRegisterCount;
 
   VectorSteps(MacroAssembler& masm, const VectorProgram& program) : masm_(masm), program_(program) {}
+
+  static x86::Mem input(int index);
+  void loadAddresses();
+  /// Of the group's first element. It holds until the next call.
+  x86::Mem addressOf(const Step& access);
 
   void emit(const Step& step);
   void broadcast(const x86::Vec& result, Type type, x86::Mem value);
@@ -32,6 +35,8 @@ class VectorSteps {
 
   /// Of the group that is being emitted, if it is not full.
   std::optional<x86::KReg> mask;
+  /// How far that group is from the index.
+  int64_t elementsAhead = 0;
 
  private:
   struct Forms;
@@ -41,10 +46,13 @@ class VectorSteps {
   x86::Vec temporaryLike(x86::Vec other) const { return other.setId(kTemporary), other; }
   void clear(const x86::Vec& target);
   void setAllBits(const x86::Vec& target);
+  /// For longs without AVX-512: sets all bits of the temporary in the lanes where the value is negative.
+  x86::Vec signsOf(const x86::Vec& value);
 
   void emitLoad(const Step& step, const x86::Mem& address);
   void emitStore(const Step& step, const x86::Mem& address);
   void emitExtreme(Op op, Type type, const x86::Vec& result, const x86::Vec& left, const x86::Vec& right);
+  void emitLongProduct(const x86::Vec& result, const x86::Vec& left, const x86::Vec& right);
   void emitShift(const Step& step, const x86::Vec& result, const x86::Vec& value);
   void emitSignChange(const Step& step, const x86::Vec& result, const x86::Vec& value);
   void emitNarrow(const x86::Vec& result, const x86::Vec& value, BasicType type);
