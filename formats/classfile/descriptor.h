@@ -69,6 +69,7 @@ constexpr int slotCount(BasicType type) { return basicTypeInfo(type).slots; }
 constexpr char descriptorChar(BasicType type) { return basicTypeInfo(type).descriptor; }
 constexpr std::string_view javaName(BasicType type) { return basicTypeInfo(type).javaName; }
 constexpr bool isPrimitive(BasicType type) { return type >= BasicType::kBoolean && type <= BasicType::kLong; }
+constexpr bool isFloating(BasicType type) { return type == BasicType::kFloat || type == BasicType::kDouble; }
 /// The type on the operand stack: boolean, byte, char and short widen to int.
 constexpr BasicType stackType(BasicType type) {
   return isPrimitive(type) && sizeInBytes(type) < 4 ? BasicType::kInt : type;

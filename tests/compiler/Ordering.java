@@ -10,6 +10,19 @@ public class Ordering {
         return flag;
     }
 
+    // IR after final: 1 Fence #1
+    // IR after final: 2 StoreField
+    void twoStores() {
+        flag = 2;
+        flag = 1;
+    }
+
+    // IR after final: 2 Fence #1
+    void loadBetweenStores(Ordering other) {
+        other.flag = 1;
+        flag = other.flag;
+    }
+
     // IR after final: 3 LoadField
     int loadsAroundVolatileLoad() {
         return data + flag + data;
@@ -41,6 +54,8 @@ public class Ordering {
         Ordering ordering = new Ordering();
         for (int i = 0; i < Expect.HOT; i++) {
             Expect.equal(1, ordering.storeThenLoad());
+            ordering.twoStores();
+            ordering.loadBetweenStores(ordering);
             ordering.storesAroundVolatileStore();
             Expect.equal(5, ordering.loadsAroundVolatileLoad());
             Expect.equal(4, ordering.loadsAroundLock(ordering));

@@ -43,7 +43,7 @@ public class Vectors {
     }
 
     // IR after vectors: 1 VectorLoop
-    // IR after vectors: 1 Guard LessOrEqual 4194304
+    // IR after vectors: 1 VectorResult
     static void fill(ByteBuffer buffer, int value) {
         for (buffer.clear(); buffer.hasRemaining(); ) buffer.putInt(value);
     }
@@ -80,8 +80,60 @@ public class Vectors {
         for (long i = from; i < to; i++) values[(int) i] = 0;
     }
 
+    // IR after vectors: 1 VectorLoop
+    static void shiftUp(int[] values) {
+        for (int i = values.length - 1; i > 0; i--) values[i] = values[i - 1];
+    }
+
+    // IR after loops: 1 Phi in loop
+    // IR after loops: no Guard in loop
+    // IR after vectors: 1 VectorLoop
+    static void copy(int[] source, int from, int[] target, int to, int count) {
+        while (count-- != 0) target[to++] = source[from++];
+    }
+
+    // IR after vectors: 1 VectorLoop
+    static void negatePairs(int[] values) {
+        for (int i = 0; i < values.length - 1; i += 2) {
+            values[i] = -values[i];
+            values[i + 1] = -values[i + 1];
+        }
+    }
+
+    // IR after vectors: 2 VectorResult
+    static int spread(int[] values) {
+        int least = 0;
+        int greatest = 0;
+        for (int value : values) {
+            least = Math.min(least, value);
+            greatest = Math.max(greatest, value);
+        }
+        return greatest - least;
+    }
+
+    /** Vectors could never run, so the loop is unrolled, and hands its sums on in registers. */
+    // IR after vectors: no VectorLoop
+    // IR after unrolling: 4 LoadElement
+    static void fibonacci(int[] values) {
+        for (int i = 2; i < values.length; i++) values[i] = values[i - 1] + values[i - 2];
+    }
+
+    static void checkShapes() {
+        int[] values = new int[45];
+        values[1] = 1;
+        fibonacci(values);
+        Expect.equal(701_408_733, values[44]);
+        shiftUp(values);
+        negatePairs(values);
+        Expect.equal(433_494_437 + 267_914_296, spread(values));
+        int[] copies = new int[50];
+        copy(values, 1, copies, 3, 44);
+        Expect.equal(433_494_437, copies[46]);
+    }
+
     public static void main(String[] args) {
         for (int i = 0; i < Expect.HOT; i++) {
+            checkShapes();
             int[] values = new int[45];
             java.util.Arrays.setAll(values, index -> index);
             scale(values, 3);

@@ -120,6 +120,7 @@ EXPRESSIONS = {
     "text": choices("""
         TEXTS[($int & 255) % 6] ¦ String.valueOf($int) ¦ new String($chars) ¦ ($boolean ? $text : $text)
         new StringBuilder().append($long).append((char) $int).toString()
+        new StringBuilder().append($text_variable).append($ints_variable[1]).append('-').toString()
     """),
 }
 
@@ -239,7 +240,15 @@ def kernels(element: str) -> list[str]:
         @c.{field} = @a[$lane]; @sum += @d.{field}; @c.{field} = @b[$lane];
     """)
     scaled = choices(f"@sum += @a[$scaled]; ¦ @a[$scaled] = ({element}) (@b[$scaled] {operator} @k);")
+    paired = choices(f"""
+        $kernel_loop @a[@j++] = ({element}) (@b[$lane] {operator} @k); ¦ while (@n-- > 0) @sum += @a[@j++];
+        do @a[@j++] = @b[@n]; while (--@n != 0); ¦ for (; @j != @n; @n--) @a[@n] = @b[@n + drift % 3];
+        for (; @j < @n; @j += 2) {{ @a[@j] += @b[@j + drift % 4]; @a[@j + 1] += @b[@j + drift % 4 + 1]; }}
+        for (; @n > @j; @n -= 2) {{ @a[@n + 3] = @b[@n + 1]; @a[@n + 2] = @b[@n]; }}
+        $kernel_loop {{ @sum += @a[$lane]; @j ^= (int) @b[$lane]; @n *= (int) @a[$lane] | 1; }}
+    """)
     loops = [*(f"$kernel_loop {{ {body} }}" for body in bodies), *(f"$scaled_loop {{ {body} }}" for body in scaled),
+             *(f"int @j = $start, @n = $kernel_limit - 4; {loop} note(@j); note(@n);" for loop in paired),
              *(f"Cell @c = $cell, @d = $cell; $kernel_loop {{ {body} }} note(@c);" for body in on_cells)]
     start = f"{element}[] @a = ${element}s, @b = ${element}s; {number} @k = ${number}, @sum = 0;"
     return [f"{{ {start} {loop} note(@sum); note(Arrays.hashCode(@a)); }}" for loop in loops]

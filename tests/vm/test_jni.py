@@ -40,9 +40,9 @@ class JniTest(unittest.TestCase):
     def embed(self, *options):
         return lambda home: [BUILT / "embedder", home / "lib/server/libjvm.so", *options]
 
-    def probe(self, *options):
+    def probe(self, *options, program="Probe"):
         common = ["-Xmx32m", "-Dtext=\u00e9\u4e16", f"-Djava.library.path={BUILT}", "-cp", self.classes]
-        return lambda home: [home / "bin/java", *options, *common, "Probe", self.classes]
+        return lambda home: [home / "bin/java", *options, *common, program, self.classes]
 
     def test_function_table(self):
         self.assert_as_hotspot(self.probe(), "recursion overflows")
@@ -50,6 +50,9 @@ class JniTest(unittest.TestCase):
     def test_function_table_while_objects_move(self):
         stress = ["-XX:+IgnoreUnrecognizedVMOptions", "-XX:CollectEvery=20", "-Xmn1m"]
         self.assert_as_hotspot(self.probe(*stress), "recursion overflows")
+
+    def test_hot_methods(self):
+        self.assert_as_hotspot(self.probe("-Xmn1m", program="Hot"), "done")
 
     def test_embedding(self):
         self.assert_as_hotspot(self.embed(f"-Djava.class.path={self.classes}", "-Dhost=C"), "VMs 0, ours 0")

@@ -216,6 +216,22 @@ void MacroAssembler::allocateArray(Gpr result, const Class& type, int32_t length
   mov(objectField(result, Array::kLengthOffset, 4), length);
 }
 
+/// Takes a free lock, or releases one that no contender has marked. The release is not atomic; see thread/lock_bits.h.
+/// Both write just a byte, since a wider load would have to wait until an earlier one's store has reached the cache.
+void MacroAssembler::exchangeLockBits(Gpr object, uint32_t expected, Label slow) {
+  x86::Mem lockByte = objectField(object == Gpr::kRax ? kSecondScratchRegister : object, Object::kMarkOffset, 1);
+  bool takes = expected == mark::kUnlocked;
+  mov(x86::r11, x86::rax);
+  movzx(x86::eax, lockByte);
+  and_(x86::eax, static_cast<int32_t>(~(mark::kLockMask ^ expected)));
+  lea(kScratch32, x86::ptr(x86::rax, takes ? 1 : -1));
+  static_assert(mark::kLocked == mark::kUnlocked + 1);
+  if (takes) lock();
+  cmpxchg(lockByte, x86::r10b);
+  mov(x86::rax, x86::r11);
+  jne(slow);
+}
+
 void MacroAssembler::lockObject(Gpr object, Label slow) {
   Label push = newLabel();
   mov(kScratch32, lockStackSize());
@@ -223,8 +239,8 @@ void MacroAssembler::lockObject(Gpr object, Label slow) {
   jae(slow);
   cmp(lockStackEntry(-1), reg32(object));
   short_().je(push);
-  lock().bts(objectField(object, Object::kMarkOffset, 4), 0);
-  jc(slow);
+  exchangeLockBits(object, mark::kUnlocked, slow);
+  mov(kScratch32, lockStackSize());
   bind(push);
   mov(lockStackEntry(0), reg32(object));
   inc(kScratch32);
@@ -238,16 +254,7 @@ void MacroAssembler::unlockObject(Gpr object, Label slow) {
   jne(slow);
   cmp(lockStackEntry(-2), reg32(object));
   short_().je(pop);
-
-  // The exchange needs rax, and fails if a contender has marked the lock. It is not atomic; see thread/lock_bits.h.
-  x86::Mem lockByte = objectField(object == Gpr::kRax ? kSecondScratchRegister : object, Object::kMarkOffset, 1);
-  mov(x86::r11, x86::rax);
-  movzx(x86::eax, lockByte);
-  and_(x86::eax, static_cast<int32_t>(~(mark::kContended ^ mark::kLocked)));
-  lea(kScratch32, x86::ptr(x86::rax, -static_cast<int32_t>(mark::kLocked)));
-  cmpxchg(lockByte, x86::r10b);
-  mov(x86::rax, x86::r11);
-  jne(slow);
+  exchangeLockBits(object, mark::kLocked, slow);
   bind(pop);
   dec(lockStackSize());
 }

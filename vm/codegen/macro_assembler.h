@@ -116,6 +116,7 @@ class MacroAssembler : public x86::Assembler {
   void compareSecondarySuper(Gpr sub, ClassOperand super);
   /// The last instruction holds it, with `bytesAfter` more of its own.
   void relocate(Relocation::Kind kind, const void* target, uint32_t bytesAfter = 0);
+  void exchangeLockBits(Gpr object, uint32_t expected, Label slow);
   void referToStub(uint8_t opcode, const void* stub);
   /// Takes `words` from the thread's buffer or, if that is 0, as many as the scratch register says.
   void claimWords(Gpr result, ClassOperand type, uint32_t words, Label slow);

@@ -4,6 +4,8 @@
 
 #include "vm/code/code_registry.h"
 #include "vm/jit/cached/recorder.h"
+#include "vm/jit/routines/arrays.h"
+#include "vm/object/java_string.h"
 #include "vm/object/mirror.h"
 #include "vm/runtime/loader/class_loader.h"
 #include "vm/runtime/loader/class_loading.h"
@@ -19,6 +21,14 @@ size_t positionIn(std::vector<Handle<>>& list, Object* object, Thread& thread) {
   auto found = std::find_if(list.begin(), list.end(), [=](Handle<> held) { return held.get() == object; });
   if (found == list.end()) found = list.insert(found, thread.handle(object));
   return found - list.begin();
+}
+
+/// What String.hash is once it has been asked for, or 0.
+Value hashOfShortString(const String& string) {
+  constexpr int32_t kMaxLength = 256;
+  if (string.value() == nullptr || string.length() > kMaxLength) return {};
+  return Value::ofInt(string.coder() == String::kLatin1 ? routines::polynomialHash<uint8_t>(string.value())
+                                                        : routines::polynomialHash<char16_t>(string.value()));
 }
 
 }  // namespace
@@ -111,8 +121,9 @@ std::optional<Value> Queries::constantValue(Object* object, const Field& field) 
   // Code behind a check that always fails can ask for the field of any object.
   if (field.isStatic() ? object != field.holder->mirror() : !isInstance(object, *field.holder)) return std::nullopt;
   bool isFinal = field.isFinal() && (field.isStatic() ? field.holder->isInitialized() : field.holder->hasTrustedFinals);
-  if (!isFinal && !field.isStable) return std::nullopt;
-  Value value = object->getValue(field.offset, field.type);
+  bool isHash = field.holder == known(KnownClass::kString) && field.offset == offsets.String_hash;
+  if (!isFinal && !field.isStable && !isHash) return std::nullopt;
+  Value value = isHash ? hashOfShortString(*static_cast<String*>(object)) : object->getValue(field.offset, field.type);
   // A constructor can let its object be seen before it has set the field.
   bool mayBeUnset = !isFinal || (!field.isStatic() && !field.holder->loader()->isBoot());
   if ((mayBeUnset && value.bits == 0) || mayBePatched(field)) return std::nullopt;

@@ -25,7 +25,11 @@ inline uint8_t* cardOf(const void* slot) { return cardTable + (reinterpret_cast<
 inline void slotWritten(const Ref* slot) { *cardOf(slot) = kDirtyCard; }
 
 inline void slotsWritten(const Ref* first, size_t count) {
-  if (count > 0) std::memset(cardOf(first), kDirtyCard, cardOf(first + count - 1) - cardOf(first) + 1);
+  if (count == 0) return;
+  uint8_t* card = cardOf(first);
+  uint8_t* last = cardOf(first + count - 1);
+  *card = *last = kDirtyCard;
+  if (last - card > 1) std::memset(card, kDirtyCard, last - card);
 }
 
 inline Object* load(const Ref* slot) { return Ref{__atomic_load_n(&slot->bits, __ATOMIC_RELAXED)}.get(); }

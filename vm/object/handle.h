@@ -63,6 +63,10 @@ class HandleArea {
   }
   void visitRoots(RootVisitor visit);
 
+  // For generated code.
+  static constexpr size_t topOffset() { return offsetof(HandleArea, position_.top); }
+  static constexpr size_t limitOffset() { return offsetof(HandleArea, position_.limit); }
+
  private:
   struct Released;
 

@@ -61,6 +61,8 @@ struct Method : Member {
   bool isInjected : 1;  // Written by the VM for its own use; hidden from reflection.
   /// Some linked class has another method in this one's vtable slot. Setting it invalidates dependents of the Method.
   std::atomic<bool> isOverridden;
+  /// Of a JNI method, until it is hot.
+  std::atomic<uint16_t> jniCalls;
 
   /// Every call goes through here: Stubs::firstCall, the interpreter, or compiled code. See code/calling_convention.h.
   std::atomic<const void*> entry;

@@ -10,6 +10,8 @@
 
 namespace siphon {
 
+struct LocalFrame;
+
 /// A running thread may touch the heap, and a safepoint waits for it to poll. One in the other states does not touch
 /// the heap, its stack can be walked, and it waits for a safepoint to end before it runs again.
 enum class ThreadState : uint32_t { kRunning, kInNative, kBlocked };
@@ -141,6 +143,7 @@ class Thread {
   }
   /// Has every other thread pass a fence, unless they all have their own.
   static void fenceRemotely();
+  static bool isFencedRemotely() { return isFencedRemotely_; }
   /// Writes java.lang.Thread.threadStatus, if there is a Java object. For any running thread.
   void setStatus(ThreadStatus status) const;
   /// Whether the Java object's interrupt is set; takeInterrupt() also clears it. The thread is running.
@@ -158,6 +161,8 @@ class Thread {
   void visitRoots(RootVisitor visit);
 
   HandleArea handles;
+  /// The innermost of those that C code has opened in the current JNI call.
+  LocalFrame* localFrames = nullptr;
   /// Never reused, and never 0. Monitors name their owner by it.
   uint64_t id = 0;
   /// The kernel's.

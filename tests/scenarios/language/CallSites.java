@@ -13,6 +13,7 @@ import java.util.List;
 public class CallSites {
     static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
     static final MutableCallSite MUTABLE = new MutableCallSite(constant(int.class, 1));
+    static final MutableCallSite OTHER = new MutableCallSite(constant(int.class, 2));
     static final MethodHandle THROUGH_MUTABLE = MUTABLE.dynamicInvoker();
     static final VolatileCallSite VOLATILE = new VolatileCallSite(constant(boolean.class, false));
     static final MethodHandle THROUGH_VOLATILE = VOLATILE.dynamicInvoker();
@@ -68,7 +69,18 @@ public class CallSites {
         return sum;
     }
 
+    static MethodHandle targetOfEither(boolean first) {
+        return (first ? MUTABLE : OTHER).getTarget();
+    }
+
+    static int changedBehindChoice() throws Throwable {
+        for (int i = 0; i < 200_000; i++) targetOfEither((i & 1) == 0);
+        OTHER.setTarget(constant(int.class, 3));
+        return (int) targetOfEither(false).invokeExact();
+    }
+
     public static void main(String[] args) throws Throwable {
+        Check.print("changed behind a choice", changedBehindChoice());
         Check.print("changed inside a loop", changedInsideLoop());
         Check.hot("switch point", () -> (String) GUARDED.invokeExact());
         SwitchPoint.invalidateAll(new SwitchPoint[] {SWITCH});

@@ -154,6 +154,12 @@ public class Intrinsics {
                     : like instanceof int[] ? new int[3] : like instanceof long[] ? null : like;
             return Check.all(Check.attempt(() -> System.arraycopy(from, 0, to, 1, 2)), to);
         });
+        check("fill objects", OBJECTS, INDEXES, (value, index) -> {
+            Object[] objects = new Object[6];
+            Object[] strings = new String[3];
+            return Check.all(Check.attempt(() -> Arrays.fill(objects, index, 5, value)), objects,
+                    Check.attempt(() -> Arrays.fill(strings, value)), strings);
+        });
         check("arraycopy ranges", INDEXES, INDEXES, (index, length) -> {
             short[] values = {1, 2, 3, 4, 5};
             System.arraycopy(values, index, values, 2, length);

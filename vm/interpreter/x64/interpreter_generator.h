@@ -9,7 +9,7 @@
 
 #include "formats/classfile/opcodes.h"
 #include "vm/code/interpreter_frame.h"
-#include "vm/interpreter/x64/routine_assembler.h"
+#include "vm/codegen/routine_assembler.h"
 
 namespace siphon::interpreter {
 

@@ -1,11 +1,11 @@
 #include "vm/interpreter/x64/stub_generator.h"
 
 #include "vm/code/stubs.h"
+#include "vm/codegen/routine_assembler.h"
 #include "vm/interpreter/call_paths.h"
 #include "vm/interpreter/deoptimizer.h"
 #include "vm/interpreter/entries.h"
 #include "vm/interpreter/unwinding.h"
-#include "vm/interpreter/x64/routine_assembler.h"
 #include "vm/object/known.h"
 
 namespace siphon::interpreter {

@@ -39,23 +39,29 @@ void Parser::parseBlocks() {
     mergeEdges(entry);
     if (block->isLoopHeader) enterLoop(entry);
     maybeDeoptimizeForStress();
-    for (int bci = block->start; out_.block() != nullptr; bci = Instruction(method_.code(), bci).nextBci()) {
+    for (int bci = block->start; out_.block() != nullptr;) {
       if (build_.obstacle != nullptr) break;
       if (bci == block->end) {
         goTo(bci);
       } else {
-        parseAt(bci);
+        bci = parseAt(bci);
       }
     }
   }
   out_.resume(nullptr);
 }
 
-void Parser::parseAt(int bci) {
+int Parser::parseAt(int bci) {
   bci_ = bci;
   topBefore_ = frame_.top;
   stateBefore_ = nullptr;
-  parseInstruction(Instruction(method_.code(), bci));
+  Instruction instruction(method_.code(), bci);
+  if (int end = instruction.opcode() == Opcode::kNew ? endOfConcatenation(instruction) : 0) {
+    concatenate(instruction, end);
+    return end;
+  }
+  parseInstruction(instruction);
+  return instruction.nextBci();
 }
 
 void Parser::mergeEdges(Entry& edges) {

@@ -90,7 +90,8 @@ class Parser {
 
   // control.cpp: blocks, branches and returns.
   void parseBlocks();
-  void parseAt(int bci);
+  /// Returns the bci that follows.
+  int parseAt(int bci);
   void mergeEdges(Entry& edges);
   void enterLoop(Entry& entry);
   void closeLoop(const BytecodeBlock& header);
@@ -145,6 +146,17 @@ class Parser {
   void newMultiArray(int dimensions);
   void assumeSeenClass(Node* object, Node* type);
   void testType(bool isCast);
+
+  // concatenation.cpp: chains of calls that join strings.
+  struct Piece {
+    BasicType type;
+    Node* value;
+    Node* coder = nullptr;
+  };
+  std::optional<int> growthByOperand(const Instruction& instruction, int depth);
+  int endOfConcatenation(const Instruction& start);
+  void concatenate(const Instruction& start, int end);
+  Node* joinPieces(std::span<Piece> pieces);
 
   // calls.cpp: invokes and inlining.
   void invoke(const Instruction& instruction);

@@ -148,6 +148,8 @@ void addRoutineIntrinsics(IntrinsicTable& table) {
           {"java/util/Arrays", "hashCode", "([I)I", kReading<polynomialHash<int32_t>>},
           {"java/util/Arrays", "fill", "([BB)V", kWriting<fillBytes>},
           {"java/util/Arrays", "fill", "([BIIB)V", kWriting<fillByteRange>},
+          {"java/util/Arrays", "fill", "([Ljava/lang/Object;Ljava/lang/Object;)V", kWriting<fillObjects>},
+          {"java/util/Arrays", "fill", "([Ljava/lang/Object;IILjava/lang/Object;)V", kWriting<fillObjectRange>},
           {"jdk/internal/util/ArraysSupport", "vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I",
            kReading<mismatch>},
           {"jdk/internal/misc/Unsafe", "copyMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJ)V",

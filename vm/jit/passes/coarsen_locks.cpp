@@ -22,7 +22,7 @@ bool coarsenLocks(Graph& graph) {
     }
     if (changed) std::erase(block->nodes, nullptr);
   }
-  return changed;
+  return changed && simplify(graph);
 }
 
 }  // namespace siphon::jit

@@ -8,7 +8,7 @@
 namespace siphon::jit {
 namespace {
 
-constexpr int64_t kMaxTrips = 8;
+constexpr int64_t kMaxTrips = 16;
 /// Of all the copies.
 constexpr int64_t kMaxNodes = 200;
 constexpr float kMinFrequency = 0.2F;

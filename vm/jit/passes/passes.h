@@ -41,6 +41,8 @@ bool vectorizeLoops(Graph& graph);
 bool unrollLoops(Graph& graph);
 /// Drops the stores to fields that are overwritten unseen.
 bool removeDeadStores(Graph& graph);
+/// Leaves it to the last of several fences in a row to order stores before loads.
+bool mergeFences(Graph& graph);
 /// Finds the stores of references that need no card mark.
 bool removeBarriers(Graph& graph);
 /// Orders the blocks as they will be in the code: likely successors next, loops in one piece, cold blocks last.

@@ -12,6 +12,8 @@ namespace {
 /// Of all the iterations that are done at once.
 constexpr size_t kMaxNodes = 80;
 constexpr size_t kMaxFactor = 4;
+/// The iterations of a group can share one lock or fence.
+constexpr size_t kMaxFactorIfOrdered = 8;
 constexpr float kMinTripCount = 24;
 
 /// 1 if the loop is better left alone.
@@ -26,7 +28,8 @@ size_t factorFor(const Loop& loop) {
       size += node->op == Op::kBranch && block != loop.header ? 8 : 1;
     }
   }
-  return std::bit_floor(std::clamp<size_t>(kMaxNodes / size, 1, kMaxFactor));
+  bool isOrdered = loop.anyNode([](const Node* node) { return node->op == Op::kLock || node->op == Op::kFence; });
+  return std::bit_floor(std::clamp<size_t>(kMaxNodes / size, 1, isOrdered ? kMaxFactorIfOrdered : kMaxFactor));
 }
 
 /// Holds only if the loop's own test would pass `factor` times.

@@ -6,44 +6,22 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <cwchar>
 
+#include "vm/jit/routines/move_bytes.h"
+#include "vm/object/class.h"
 #include "vm/runtime/array_copy.h"
 #include "vm/thread/access_fault.h"
 
 namespace siphon::jit::routines {
 namespace {
 
-/// Moves the first and the last `kPart` bytes of a range that is at most twice as long.
-template <size_t kPart>
-void moveEnds(uint8_t* to, const uint8_t* from, size_t size) {
-  uint8_t first[kPart];
-  uint8_t last[kPart];
-  std::memcpy(first, from, kPart);
-  std::memcpy(last, from + size - kPart, kPart);
-  std::memcpy(to, first, kPart);
-  std::memcpy(to + size - kPart, last, kPart);
-}
-
-/// Most copies are short, and for those a second call costs more than the copy.
 template <int kShift>
-int32_t copyPrimitives(Array* from, int32_t fromIndex, Array* to, int32_t toIndex, int32_t length) {
+[[gnu::always_inline]] inline int32_t copyPrimitives(Array* from, int32_t fromIndex, Array* to, int32_t toIndex,
+                                                     int32_t length) {
   if (!holdsRange(from, fromIndex, length) || !holdsRange(to, toIndex, length)) return kRefused;
-  uint8_t* target = to->data<uint8_t>() + (int64_t{toIndex} << kShift);
-  const uint8_t* source = from->data<uint8_t>() + (int64_t{fromIndex} << kShift);
-  size_t size = int64_t{length} << kShift;
-  if (size > 32) {
-    std::memmove(target, source, size);
-  } else if (size >= 16) {
-    moveEnds<16>(target, source, size);
-  } else if (size >= 8) {
-    moveEnds<8>(target, source, size);
-  } else if (size >= 4) {
-    moveEnds<4>(target, source, size);
-  } else if (size >= 2) {
-    moveEnds<2>(target, source, size);
-  } else if (size == 1) {
-    *target = *source;
-  }
+  moveBytes(to->data<uint8_t>() + (int64_t{toIndex} << kShift), from->data<uint8_t>() + (int64_t{fromIndex} << kShift),
+            int64_t{length} << kShift);
   return 0;
 }
 
@@ -133,6 +111,12 @@ template int32_t polynomialHash<int8_t>(const Array*);
 template int32_t polynomialHash<int32_t>(const Array*);
 
 int32_t copyArray(Array* from, int32_t fromIndex, Array* to, int32_t toIndex, int32_t length) {
+  if (from != nullptr && to != nullptr && from->type() == to->type() &&
+      to->type()->objectKind == ObjectKind::kObjectArray) {
+    if (copyPrimitives<2>(from, fromIndex, to, toIndex, length) == kRefused) return kRefused;
+    barrier::slotsWritten(to->data<Ref>() + toIndex, length);
+    return 0;
+  }
   return tryArrayCopy(from, fromIndex, to, toIndex, length) ? 0 : kRefused;
 }
 
@@ -148,6 +132,19 @@ int32_t fillBytes(Array* bytes, int32_t value) {
 int32_t fillByteRange(Array* bytes, int32_t from, int32_t to, int32_t value) {
   if (!holdsRange(bytes, from, int64_t{to} - from)) return kRefused;
   std::memset(bytes->data<uint8_t>() + from, value, to - from);
+  return 0;
+}
+
+int32_t fillObjects(Array* objects, Object* value) {
+  return objects != nullptr ? fillObjectRange(objects, 0, objects->length(), value) : kRefused;
+}
+
+int32_t fillObjectRange(Array* objects, int32_t from, int32_t to, Object* value) {
+  if (!holdsRange(objects, from, int64_t{to} - from)) return kRefused;
+  if (value != nullptr && !value->type()->isSubtypeOf(*objects->type()->component)) return kRefused;
+  static_assert(sizeof(wchar_t) == sizeof(Ref));
+  std::wmemset(objects->data<wchar_t>() + from, static_cast<wchar_t>(Ref::to(value).bits), to - from);
+  if (value != nullptr) barrier::slotsWritten(objects->data<Ref>() + from, to - from);
   return 0;
 }
 
@@ -186,8 +183,7 @@ int32_t mismatch(const Object* first, int64_t firstOffset, const Object* second,
 }
 
 int32_t copyMemory(const Object* from, int64_t fromOffset, Object* to, int64_t toOffset, int64_t size) {
-  return runCatchingBusError([=] { std::memmove(placeOf(to, toOffset), placeOf(from, fromOffset), size); }) ? 0
-                                                                                                            : kRefused;
+  return runCatchingBusError([=] { moveBytes(placeOf(to, toOffset), placeOf(from, fromOffset), size); }) ? 0 : kRefused;
 }
 
 int32_t copySwapMemory(const Object* from, int64_t fromOffset, Object* to, int64_t toOffset, int64_t size,

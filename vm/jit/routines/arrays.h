@@ -12,6 +12,8 @@ CopyRoutine* primitiveCopy(int elementShift);
 
 int32_t fillBytes(Array* bytes, int32_t value);
 int32_t fillByteRange(Array* bytes, int32_t from, int32_t to, int32_t value);
+int32_t fillObjects(Array* objects, Object* value);
+int32_t fillObjectRange(Array* objects, int32_t from, int32_t to, Object* value);
 
 /// As Arrays.hashCode() or, for an unsigned Element, as String.hashCode() over a string's bytes.
 template <typename Element>

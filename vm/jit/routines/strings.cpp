@@ -1,5 +1,6 @@
 #include "vm/jit/routines/strings.h"
 
+#include <fmt/format.h>
 #include <immintrin.h>
 
 #include <algorithm>
@@ -7,6 +8,8 @@
 #include <cstring>
 
 #include "vm/jit/routines/arrays.h"
+#include "vm/jit/routines/move_bytes.h"
+#include "vm/object/java_string.h"
 
 namespace siphon::jit::routines {
 namespace {
@@ -177,6 +180,37 @@ SIPHON_AVX2 int32_t encode(const Array* chars, int32_t from, Array* bytes, int32
   }
   for (; i < length && source[i] <= kLast; i++) target[i] = static_cast<uint8_t>(source[i]);
   return i;
+}
+
+int32_t decimalLength(int32_t number) { return static_cast<int32_t>(fmt::format_int(number).size()); }
+
+int32_t putString(Array* bytes, int32_t position, int32_t coder, Array* piece, int32_t pieceCoder) {
+  int32_t length = piece->length();
+  if (coder == pieceCoder) {
+    moveBytes(bytes->data<uint8_t>() + (position << coder), piece->data<uint8_t>(), length);
+  } else {
+    inflate<2>(piece, 0, bytes, position, length);
+  }
+  return position + (length >> pieceCoder);
+}
+
+int32_t putChar(Array* bytes, int32_t position, int32_t coder, int32_t value) {
+  if (coder == String::kLatin1) {
+    bytes->data<uint8_t>()[position] = value;
+  } else {
+    bytes->data<char16_t>()[position] = value;
+  }
+  return position + 1;
+}
+
+int32_t putDecimal(Array* bytes, int32_t position, int32_t coder, int32_t number) {
+  fmt::format_int digits(number);
+  if (coder == String::kLatin1) {
+    moveBytes(bytes->data<uint8_t>() + position, reinterpret_cast<const uint8_t*>(digits.data()), digits.size());
+  } else {
+    std::copy_n(digits.data(), digits.size(), bytes->data<char16_t>() + position);
+  }
+  return position + static_cast<int32_t>(digits.size());
 }
 
 template int32_t compareStrings<uint8_t>(const Array*, const Array*);

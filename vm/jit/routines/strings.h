@@ -33,4 +33,10 @@ int32_t compress(const Array* chars, int32_t from, Array* bytes, int32_t to, int
   return count == length || count == kRefused ? count : 0;
 }
 
+int32_t decimalLength(int32_t number);
+// Each writes to the bytes of a string that has room and whose coder suits, and returns the position after, in chars.
+int32_t putString(Array* bytes, int32_t position, int32_t coder, Array* piece, int32_t pieceCoder);
+int32_t putChar(Array* bytes, int32_t position, int32_t coder, int32_t value);
+int32_t putDecimal(Array* bytes, int32_t position, int32_t coder, int32_t number);
+
 }  // namespace siphon::jit::routines

@@ -80,7 +80,22 @@ void Generator::planFrame() {
   checksStack_ = !request_.isOsr() && (checksStack_ || stackNeeded_ > kSmallFrameSize);
 }
 
+/// Some processors predict an indirect call from the low bits of the addresses of the jumps before it. Small overriding
+/// methods are often alike, and would all return from the same place in their cache line.
+void Generator::staggerSmallMethod() {
+  constexpr size_t kMaxBlocks = 4;
+  constexpr uint32_t kLongestInstruction = 15;
+  const Method& method = *request_.method;
+  if (request_.isOsr() || method.vtableIndex == Method::kNoVtableIndex || graph_.blocks.size() > kMaxBlocks) return;
+  uint32_t length = std::hash<std::string_view>()(method.holder->name) % (kLongestInstruction + 1);
+  if (length == 0) return;
+  constexpr uint8_t kSizePrefix = 0x66;
+  embedUInt8(kSizePrefix, length - 1);
+  nop();
+}
+
 void Generator::emitEntry() {
+  staggerSmallMethod();
   if (checksStack_) {
     entryCheckFailed_ = newLabel();
     if (stackNeeded_ <= kSmallFrameSize) {

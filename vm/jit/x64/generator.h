@@ -41,6 +41,7 @@ class Generator : public MacroAssembler {
 
   // generator.cpp: the frame, blocks and operands.
   void planFrame();
+  void staggerSmallMethod();
   void emitEntry();
   void emitBlock(const Block* block);
   void emitNode(const Node* node);

@@ -40,7 +40,7 @@ void Generator::move(const Node* value, Location from, Location to) {
   Type type = value->type;
   uint32_t size = isWide(type) ? 8 : 4;
   bool toArgument = !to.isRegister() && !to.isSlot();
-  if (!to.isRegister() && !from.isGpr() && (toArgument || !from.isRegister())) {
+  if (!to.isRegister() && !from.isGpr() && ((toArgument && !isWide(type)) || !from.isRegister())) {
     move(value, from, kScratchRegister);
     from = kScratchRegister;
   }

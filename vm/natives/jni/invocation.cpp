@@ -50,7 +50,7 @@ jint detachThread(JavaVM* /*vm*/) {
   Thread* thread = Thread::current();
   if (destroyed || thread == nullptr) return JNI_OK;
   if (isInsideNativeMethod(*thread)) return JNI_ERR;
-  dropLocalFrames();
+  dropLocalFrames(*thread);
   thread->resumeRunning();
   exitThread(*thread);
   return JNI_OK;

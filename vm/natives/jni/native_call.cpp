@@ -5,24 +5,27 @@
 #include <utility>
 
 #include "vm/natives/binding.h"
+#include "vm/natives/jni/x64/hot_entry.h"
 #include "vm/natives/jni_entry.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/thread_control.h"
 #include "vm/thread/monitor.h"
 
 namespace siphon {
-namespace {
 
 struct LocalFrame {
   HandleArea::Position start;
   LocalFrame* outer;
 };
 
-constinit thread_local LocalFrame* innermostFrame = nullptr;
+namespace {
 
-HandleArea::Position unlinkLocalFrame() {
-  const std::unique_ptr<LocalFrame> frame(innermostFrame);
-  innermostFrame = frame->outer;
+/// A method that has been called so often gets an entry of its own.
+constexpr uint16_t kCallsUntilHot = 500;
+
+HandleArea::Position unlinkLocalFrame(Thread& thread) {
+  const std::unique_ptr<LocalFrame> frame(thread.localFrames);
+  thread.localFrames = frame->outer;
   return frame->start;
 }
 
@@ -31,17 +34,11 @@ HandleArea::Position unlinkLocalFrame() {
 /// ignores the registers and words that it does not expect.
 class CCall {
  public:
-  /// Comes back in the two result registers.
-  struct Outcome {
-    uint64_t integer;
-    double floating;
-  };
-
   void addInteger(uint64_t bits) { (integerCount_ < kIntegers ? integers_[integerCount_++] : nextWord()) = bits; }
   void addPointer(const void* pointer) { addInteger(reinterpret_cast<uintptr_t>(pointer)); }
   void addFloating(uint64_t bits) { (floatCount_ < kFloats ? floats_[floatCount_++] : nextWord()) = bits; }
 
-  Outcome run(void* function) const {
+  COutcome run(void* function) const {
     if (wordCount_ == 0) return runWith(function);
     if (wordCount_ <= kFewWords) return runWith(function, words<kFewWords>());
     return runWithAllWords(function);
@@ -65,16 +62,16 @@ class CCall {
   uint64_t& nextWord() { return stack_.words[wordCount_++]; }
 
   template <typename... Arguments>
-  static Outcome callAs(void* function, const Arguments&... arguments) {
-    return reinterpret_cast<Outcome (*)(Arguments...)>(function)(arguments...);
+  static COutcome callAs(void* function, const Arguments&... arguments) {
+    return reinterpret_cast<COutcome (*)(Arguments...)>(function)(arguments...);
   }
   template <typename... Stack>
-  Outcome runWith(void* function, const Stack&... stack) const {
+  COutcome runWith(void* function, const Stack&... stack) const {
     auto f = [&](int index) { return std::bit_cast<double>(floats_[index]); };
     return callAs(function, integers_[0], integers_[1], integers_[2], integers_[3], integers_[4], integers_[5], f(0),
                   f(1), f(2), f(3), f(4), f(5), f(6), f(7), stack...);
   }
-  [[gnu::noinline]] Outcome runWithAllWords(void* function) const { return runWith(function, stack_); }
+  [[gnu::noinline]] COutcome runWithAllWords(void* function) const { return runWith(function, stack_); }
 
   uint64_t integers_[kIntegers] = {};
   uint64_t floats_[kFloats] = {};
@@ -85,24 +82,19 @@ class CCall {
 };
 
 /// References go into new handles, which C code may delete.
-void addParameters(Thread& thread, CCall& call, std::span<const Value> slots, std::string_view descriptor) {
-  // By slots, since the descriptor's iterator would search for the end of the last class name too.
-  size_t at = 1;
-  for (size_t slot = 0; slot < slots.size(); slot++) {
-    const char kind = descriptor[at];
-    if (kind == 'L' || kind == '[') {
-      call.addPointer(thread.handle(slots[slot].asObject()).slot());
-      if (slot + 1 < slots.size()) at += classfile::fieldDescriptorLength(descriptor.substr(at));
-      continue;
+void addParameters(Thread& thread, CCall& call, const Value* slot, std::string_view descriptor) {
+  for (auto [type, text] : classfile::MethodDescriptor(descriptor)) {
+    if (type == BasicType::kReference) {
+      call.addPointer(thread.handle(slot->asObject()).slot());
+    } else {
+      classfile::isFloating(type) ? call.addFloating(slot->bits) : call.addInteger(slot->bits);
     }
-    kind == 'F' || kind == 'D' ? call.addFloating(slots[slot].bits) : call.addInteger(slots[slot].bits);
-    if (kind == 'J' || kind == 'D') slot++;
-    at++;
+    slot += classfile::slotCount(type);
   }
 }
 
 /// C leaves the bits above a narrow result undefined.
-Value toResult(CCall::Outcome outcome, BasicType type) {
+Value toResult(COutcome outcome, BasicType type) {
   switch (type) {
     case BasicType::kBoolean:
       return Value::ofInt(static_cast<uint8_t>(outcome.integer) != 0 ? 1 : 0);
@@ -135,6 +127,7 @@ Value callJniMethod(Thread& thread, Value* arguments, Method& method) {
     function = linkJniFunction(thread, method).valueOrDefault();
     if (function == nullptr) return {};
   }
+  if (method.jniCalls <= kCallsUntilHot && method.jniCalls++ == kCallsUntilHot) useHotJniEntry(method);
   HandleScope scope(thread);
   const Handle<> self = method.isStatic() ? method.holder->mirrorHandle() : Handle<>(arguments[0].refSlot());
   if (method.isSynchronized()) monitorEnter(thread, self);
@@ -142,32 +135,36 @@ Value callJniMethod(Thread& thread, Value* arguments, Method& method) {
   CCall call;
   call.addPointer(jniEnvOf(thread));
   call.addPointer(thread.handles.push(self.get()));
-  addParameters(thread, call, std::span(arguments, method.argumentSlots).subspan(method.isStatic() ? 0 : 1),
-                method.descriptor());
+  addParameters(thread, call, arguments + (method.isStatic() ? 0 : 1), method.descriptor());
 
-  LocalFrame* callersFrames = std::exchange(innermostFrame, nullptr);
+  LocalFrame* callersFrames = std::exchange(thread.localFrames, nullptr);
   thread.leaveRunning(ThreadState::kInNative);
-  const CCall::Outcome outcome = call.run(function);
+  const COutcome outcome = call.run(function);
   thread.resumeFromNative();
-  dropLocalFrames();
-  innermostFrame = callersFrames;
-
   if (method.isSynchronized() && !monitorExit(thread, self.get()) && !thread.hasException()) {
     static_cast<void>(throwNotOwner(thread));
   }
+  return finishJniCall(thread, method, outcome, callersFrames);
+}
+
+Value finishJniCall(Thread& thread, const Method& method, COutcome outcome, LocalFrame* callersFrames) {
+  dropLocalFrames(thread);
+  thread.localFrames = callersFrames;
   static_cast<void>(obeyRequests(thread));
   return thread.hasException() ? Value{} : toResult(outcome, method.returnType);
 }
 
-void pushLocalFrame(Thread& thread) { innermostFrame = new LocalFrame{thread.handles.position(), innermostFrame}; }
-
-void popLocalFrame(Thread& thread) {
-  if (innermostFrame != nullptr) thread.handles.restore(unlinkLocalFrame());
+void pushLocalFrame(Thread& thread) {
+  thread.localFrames = new LocalFrame{thread.handles.position(), thread.localFrames};
 }
 
-void dropLocalFrames() {
-  while (innermostFrame != nullptr) [[unlikely]]
-    unlinkLocalFrame();
+void popLocalFrame(Thread& thread) {
+  if (thread.localFrames != nullptr) thread.handles.restore(unlinkLocalFrame(thread));
+}
+
+void dropLocalFrames(Thread& thread) {
+  while (thread.localFrames != nullptr) [[unlikely]]
+    unlinkLocalFrame(thread);
 }
 
 }  // namespace siphon

@@ -7,7 +7,7 @@
 #include "vm/code/code_cache.h"
 #include "vm/codegen/macro_assembler.h"
 
-namespace siphon::interpreter {
+namespace siphon {
 
 /// A member of the structure that `base` points at.
 #define SIPHON_MEMBER(base, Type, member) ::asmjit::x86::ptr(base, offsetof(Type, member), sizeof(Type::member))
@@ -22,6 +22,8 @@ class RoutineAssembler : public MacroAssembler {
   Label outOfLine(std::function<void()> body);
   /// Returns where the code now starts.
   uint8_t* install(CodeBlob::Kind kind);
+  /// The same, or null if the code cache is full.
+  uint8_t* tryToInstall(CodeBlob::Kind kind);
 
   /// Thread::arguments[index], or that many slots after Thread::arguments[first].
   static x86::Mem argumentSlot(int index);
@@ -49,4 +51,4 @@ class RoutineAssembler : public MacroAssembler {
   std::vector<std::pair<Label, std::function<void()>>> outOfLine_;
 };
 
-}  // namespace siphon::interpreter
+}  // namespace siphon

@@ -1,8 +1,8 @@
-#include "vm/interpreter/x64/routine_assembler.h"
+#include "vm/codegen/routine_assembler.h"
 
 #include "vm/base/assert.h"
 
-namespace siphon::interpreter {
+namespace siphon {
 
 using namespace asmjit::x86;
 
@@ -33,9 +33,15 @@ void RoutineAssembler::emitOutOfLineCode() {
 }
 
 uint8_t* RoutineAssembler::install(CodeBlob::Kind kind) {
+  uint8_t* code = tryToInstall(kind);
+  SIPHON_CHECK(code != nullptr);
+  return code;
+}
+
+uint8_t* RoutineAssembler::tryToInstall(CodeBlob::Kind kind) {
   emitOutOfLineCode();
   CodeBlob* blob = CodeCache::allocate(kind, CodeCache::kAlignment + size());
-  SIPHON_CHECK(blob != nullptr);
+  if (blob == nullptr) return nullptr;
   uint8_t* code = reinterpret_cast<uint8_t*>(blob) + CodeCache::kAlignment;
   copyTo(code);
   for (size_t i = 0; i < routines_.size(); i++) {
@@ -73,4 +79,4 @@ void RoutineAssembler::jumpIfException(Label target) {
   jne(target);
 }
 
-}  // namespace siphon::interpreter
+}  // namespace siphon
