@@ -195,6 +195,29 @@ public class VectorShapes {
         });
     }
 
+    static void bump(byte[] bytes, double[] doubles, int from, int to, int k) {
+        for (int i = from; i < to; i++) bytes[i + k] = (byte) (bytes[i] + 3);
+        for (int i = to - 1; i >= from; i--) bytes[i] ^= bytes[i + k] + 1;
+        for (int i = from; i < to; i++) {
+            doubles[i] += 1;
+            doubles[i + 1200] = doubles[i + k] / 2;
+        }
+        for (int i = to - 1; i >= from; i--) doubles[i + k] = doubles[i] * -0.5;
+    }
+
+    /** A long loop starts and ends with part of a group, so that the stores between are aligned. */
+    static void aligned() {
+        byte[] bytes = new byte[1200];
+        double[] doubles = new double[2400];
+        long hash = 0;
+        for (int round = 0; round < 3000; round++) {
+            Arrays.setAll(doubles, index -> index);
+            bump(bytes, doubles, 40 + round % 37, 1100 + round % 41, round % 3 * 39 - 39);
+            hash = hash * 31 + Arrays.hashCode(bytes) + Arrays.hashCode(doubles);
+        }
+        Check.print("aligned", hash);
+    }
+
     static long mix(ByteBuffer buffer) {
         int end = buffer.capacity() / 4;
         long sum = 0;
@@ -225,6 +248,7 @@ public class VectorShapes {
         writtenOut();
         totals();
         operations();
+        aligned();
         interrupted();
     }
 }

@@ -18,12 +18,16 @@ Class* arrayTypeOf(const IntrinsicCall& call, const Node* array) {
 
 /// Up to this many, elements are copied one by one: a call costs more, and makes both arrays escape.
 constexpr int kFewElements = 8;
+/// Those of a constant string need no loads.
+constexpr int kFewConstants = 16;
 
-bool isFew(const Node* length) { return length->isConstant() && length->range.isWithin({0, kFewElements}); }
+bool isFew(const Node* source, const Node* length) {
+  return length->isConstant() && length->range.isWithin({0, source->stableDepth > 0 ? kFewConstants : kFewElements});
+}
 
 /// Reads all before it writes any, since the ranges may overlap.
 void copyFewElements(IntrinsicCall& call, BasicType element, Arguments arguments) {
-  Node* values[kFewElements];
+  Node* values[kFewConstants];
   for (int i = 0; i < arguments[4]->immediate; i++) {
     values[i] = call.out.loadElement(element, arguments[0], call.out.binary(Op::kAdd, arguments[1], i));
   }
@@ -51,7 +55,7 @@ bool arrayCopy(IntrinsicCall& call) {
   const Class* to = arrayTypeOf(call, given[2]);
   bool needsNoStoreCheck =
       from != nullptr && to != nullptr && from->isSubtypeOf(*to) && call.out.typeOf(given[2]).isExact;
-  if (needsNoStoreCheck && isFew(given[4])) {
+  if (needsNoStoreCheck && isFew(given[0], given[4])) {
     requireRange(call, given[0], given[1], given[4]);
     requireRange(call, given[2], given[3], given[4]);
     copyFewElements(call, from->elementType, given);
@@ -142,7 +146,7 @@ bool cloneArray(IntrinsicCall& call, const Class& type) {
   Node* copy = call.allocate(call.out.loadClass(array), type.elementType, length);
   Node* zero = call.graph.intConstant(0);
   std::array arguments{array, zero, copy, zero, length};
-  if (isFew(length)) {
+  if (isFew(array, length)) {
     copyFewElements(call, type.elementType, arguments);
   } else {
     copyByRoutine(call, &type, &type, arguments);

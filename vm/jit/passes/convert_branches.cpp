@@ -79,7 +79,9 @@ bool convertBranches(Graph& graph) {
   for (Block* block : graph.blocks) changed |= convert(graph, block);
   if (!changed) return false;
   graph.analyze();
-  return simplify(graph);
+  simplify(graph);
+  removeDeadCode(graph);
+  return true;
 }
 
 }  // namespace siphon::jit

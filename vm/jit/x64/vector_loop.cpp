@@ -13,12 +13,14 @@ using Step = VectorProgram::Step;
 constexpr x86::Gpq kIndex = VectorSteps::kIndex;
 constexpr x86::Gpq kEnd = x86::r11;
 constexpr int kTemporary = VectorSteps::kTemporary;
-/// What each group adds to the counter, if that is needed.
+/// What each group adds to the counter, if that is needed; otherwise free for a blend.
 constexpr int kStride = VectorProgram::kRegisterCount + 1;
 
 /// An argument slot past the node's inputs.
 constexpr int kAllBits = VectorProgram::kMaxInputs;
 constexpr int kMinGroupsToAlign = 8;
+constexpr int kMinGroupsToBlend = 32;
+constexpr int kBlendBytes = 32;
 constexpr size_t kMaxUnrolledSteps = 16;
 
 x86::Mem elementCount() { return VectorSteps::input(0); }
@@ -35,6 +37,8 @@ class VectorEmitter {
     emitSetup();
     if (program_.usesMasks) {
       emitWithEnds();
+    } else if (const Step* store = storeToAlignByBlending()) {
+      emitBetweenBlends(*store);
     } else {
       if (program_.descends) masm_.neg(kEnd);
       emitLoop();
@@ -112,6 +116,65 @@ class VectorEmitter {
     masm_.bind(end);
   }
 
+  /// A store that straddles two cache lines takes twice as long. Without masks, a group can still be partly done if all
+  /// it does is to store whole registers: the other lanes are stored as they were.
+  const Step* storeToAlignByBlending() const {
+    if (program_.counter || program_.polls || !program_.totals.empty()) return nullptr;
+    const Step* store = nullptr;
+    for (const Step& step : program_.body) {
+      if (step.op != Op::kStoreElement) continue;
+      if (classfile::sizeInBytes(step.access) * program_.lanes != kBlendBytes) return nullptr;
+      store = &step;
+    }
+    return store;
+  }
+
+  void emitBlendedGroup(bool doesLowLanes) {
+    steps_.blend = {kStride, doesLowLanes};
+    emitBody();
+    steps_.blend.reset();
+  }
+
+  /// The first group does the lanes on its side of a boundary, and the last one the others.
+  void emitBetweenBlends(const Step& store) {
+    Label groups = masm_.newLabel();
+    int size = classfile::sizeInBytes(store.access);
+    masm_.cmp(kEnd, kMinGroupsToBlend * program_.lanes);
+    masm_.jb(groups);
+    masm_.lea(kEnd, steps_.addressOf(store));
+    masm_.neg(kEnd);
+    masm_.and_(kEnd, kBlendBytes - size);
+    masm_.jz(groups);
+    setLowBytes(x86::ymm(kStride), kEnd);
+    emitBlendedGroup(!program_.descends);
+    masm_.shr(kEnd, std::countr_zero(static_cast<unsigned>(size)));
+    masm_.lea(kIndex, x86::ptr(kIndex, kEnd, 0, program_.descends ? -program_.lanes : 0));
+
+    masm_.bind(groups);
+    masm_.mov(kEnd, elementCount());
+    program_.descends ? masm_.neg(kEnd) : masm_.sub(kEnd, program_.lanes - 1);
+    emitLoop();
+    masm_.lea(kEnd, x86::ptr(kEnd, program_.descends ? 1 : -1));
+    masm_.sub(kIndex, kEnd);
+    masm_.test(kIndex, program_.lanes - 1);
+    masm_.jz(done_);
+    masm_.mov(kIndex, kEnd);
+    emitBlendedGroup(program_.descends);
+  }
+
+  /// Compares the count with the number of each byte.
+  void setLowBytes(const x86::Ymm& result, const x86::Gpq& count) {
+    Label numbers = masm_.newLabel();
+    Label after = masm_.newLabel();
+    masm_.vmovd(result.xmm(), count.r32());
+    masm_.vpbroadcastb(result, result.xmm());
+    masm_.vpcmpgtb(result, result, x86::ymmword_ptr(numbers));
+    masm_.short_().jmp(after);
+    masm_.bind(numbers);
+    for (int i = 0; i < kBlendBytes; i++) masm_.embedUInt8(i);
+    masm_.bind(after);
+  }
+
   /// Of as many elements as kEnd says, which is then lost.
   void emitPartialGroup() {
     masm_.bzhi(kEnd, VectorSteps::input(kAllBits), kEnd);
@@ -127,7 +190,6 @@ class VectorEmitter {
     auto store = findStep(Op::kStoreElement);
     const Step& aligned = store != program_.body.end() ? *store : *findStep(Op::kLoadElement);
     x86::Mem address = steps_.addressOf(aligned);
-    address.setSize(0);
     masm_.lea(kEnd, address);
     masm_.neg(kEnd);
     masm_.shr(kEnd, address.shift());

@@ -246,6 +246,13 @@ void VectorSteps::emitLoad(const Step& step, const x86::Mem& address) {
 void VectorSteps::emitStore(const Step& step, const x86::Mem& address) {
   int size = classfile::sizeInBytes(step.access);
   x86::Vec value = vector(step.operands[0], step.operandType);
+  if (blend) {
+    x86::Vec old = temporaryLike(value);
+    masm_.emit(Inst::kIdVmovups, old, address);
+    masm_.emit(Inst::kIdVpblendvb, old, blend->second ? old : value, blend->second ? value : old,
+               x86::ymm(blend->first));
+    value = old;
+  }
   if (size == laneSize(step.operandType)) {
     masked().emit(moveOf(size, mask.has_value()), address, value);
     return;

@@ -35,6 +35,8 @@ class VectorSteps {
 
   /// Of the group that is being emitted, if it is not full.
   std::optional<x86::KReg> mask;
+  /// The same without AVX-512, for stores of whole registers: a register, and whether its set or its clear bytes count.
+  std::optional<std::pair<int, bool>> blend;
   /// How far that group is from the index.
   int64_t elementsAhead = 0;
 
