@@ -16,6 +16,9 @@ siphon_unit_tests(heap_test unit/heap vm_heap)
 
 siphon_unit_tests(codegen_test unit/codegen vm_codegen)
 
+siphon_unit_tests(runtime_test unit/runtime)
+target_sources(runtime_test PRIVATE ../vm/runtime/large_angles.cpp)
+
 siphon_unit_tests(jit_test unit/jit vm_jit)
 
 enable_language(C)

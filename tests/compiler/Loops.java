@@ -13,6 +13,14 @@ public class Loops {
     volatile int limit = 8;
     static Object garbage;
 
+    // IR after loops: no Div in loop
+    // IR after loops: no Guard in loop
+    static int sumOfShare(int[] values, int shares) {
+        int sum = 0;
+        for (int i = 0; i < values.length / shares; i++) sum += values[i];
+        return sum;
+    }
+
     // IR after dead-code: some Guard Below in loop
     // IR after loops: no Guard in loop
     // IR after loops: no Poll
@@ -123,6 +131,7 @@ public class Loops {
         while (buffer.hasRemaining()) buffer.putLong(7);
         for (int i = 0; i < Expect.HOT; i++) {
             Expect.equal(54, sum(values, 1, 10));
+            Expect.equal(15, sumOfShare(values, 2));
             int[] shifted = values.clone();
             shiftDown(shifted, 8, 2);
             Expect.equal(38, sum(shifted, 0, 10) - 1);
@@ -158,5 +167,6 @@ public class Loops {
         // The iterations before the one that fails must have happened.
         Expect.throwing(ArrayIndexOutOfBoundsException.class, () -> shiftDown(values, 10, -1));
         Expect.equal(100, sum(values, 0, 10));
+        Expect.throwing(ArithmeticException.class, () -> sumOfShare(values, 0));
     }
 }

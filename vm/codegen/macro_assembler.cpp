@@ -27,13 +27,10 @@ x86::Mem metadataField(Gpr address, size_t offset) {
   return x86::dword_ptr(reg64(address), static_cast<int32_t>(offset));
 }
 
-x86::Mem lockStackSize() { return threadField(offsetof(Thread, lockStack.size), 4); }
+x86::Mem lockStackTop() { return threadField(offsetof(Thread, lockStack.top), 8); }
 
-/// The entry `distance` after the one whose index is in the scratch register.
-x86::Mem lockStackEntry(int distance) {
-  int32_t offset = offsetof(Thread, lockStack.entries);
-  return x86::dword_ptr(reg64(kThreadRegister), kScratch, 2, offset + distance * static_cast<int32_t>(sizeof(Ref)));
-}
+/// The entry `distance` after the one whose address is in the scratch register.
+x86::Mem lockStackEntry(int distance) { return x86::dword_ptr(kScratch, distance * static_cast<int32_t>(sizeof(Ref))); }
 
 }  // namespace
 
@@ -234,29 +231,29 @@ void MacroAssembler::exchangeLockBits(Gpr object, uint32_t expected, Label slow)
 
 void MacroAssembler::lockObject(Gpr object, Label slow) {
   Label push = newLabel();
-  mov(kScratch32, lockStackSize());
-  cmp(kScratch32, LockStack::kCapacity);
+  mov(kScratch, lockStackTop());
+  cmp(kScratch, threadField(offsetof(Thread, lockStack.limit), 8));
   jae(slow);
   cmp(lockStackEntry(-1), reg32(object));
   short_().je(push);
   exchangeLockBits(object, mark::kUnlocked, slow);
-  mov(kScratch32, lockStackSize());
+  mov(kScratch, lockStackTop());
   bind(push);
   mov(lockStackEntry(0), reg32(object));
-  inc(kScratch32);
-  mov(lockStackSize(), kScratch32);
+  add(kScratch, sizeof(Ref));
+  mov(lockStackTop(), kScratch);
 }
 
 void MacroAssembler::unlockObject(Gpr object, Label slow) {
   Label pop = newLabel();
-  mov(kScratch32, lockStackSize());
+  mov(kScratch, lockStackTop());
   cmp(lockStackEntry(-1), reg32(object));
   jne(slow);
   cmp(lockStackEntry(-2), reg32(object));
   short_().je(pop);
   exchangeLockBits(object, mark::kLocked, slow);
   bind(pop);
-  dec(lockStackSize());
+  this->sub(lockStackTop(), sizeof(Ref));
 }
 
 void MacroAssembler::selectVirtual(uint32_t vtableIndex) {

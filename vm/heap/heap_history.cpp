@@ -157,6 +157,11 @@ SpaceUsage heapUsage() {
   return {.used = past.current.used(), .capacity = past.current.capacity(), .maxCapacity = past.current.maxCapacity()};
 }
 
+CollectorTotals collectorTotals(bool full) {
+  std::lock_guard lock(past.mutex);
+  return full ? past.current.fullCollections : past.current.youngCollections;
+}
+
 CollectionRecord lastCollection(bool full) {
   std::lock_guard lock(past.mutex);
   return full ? past.lastFull : past.lastYoung;

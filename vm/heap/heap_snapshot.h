@@ -92,6 +92,8 @@ HeapSnapshot takeHeapSnapshot();
 
 /// The used(), capacity() and maxCapacity() of such a snapshot, for a fraction of its cost.
 SpaceUsage heapUsage();
+/// The same for its totals of full or young collections.
+CollectorTotals collectorTotals(bool full);
 
 struct CollectionRecord {
   HeapSnapshot before;

@@ -8,9 +8,12 @@
 
 #include "vm/base/assert.h"
 #include "vm/object/class.h"
+#include "vm/runtime/large_angles.h"
 
 namespace siphon {
 namespace {
+
+using Unary = double(double);
 
 /// Loaded on first use: linking it would slow every start.
 struct Libm {
@@ -22,8 +25,11 @@ struct Libm {
   }
 
   double (*pow)(double, double) = find<double(double, double)>("pow");
-  double (*exp)(double) = find<double(double)>("exp");
-  double (*log)(double) = find<double(double)>("log");
+  Unary* exp = find<Unary>("exp");
+  Unary* log = find<Unary>("log");
+  Unary* sin = find<Unary>("sin");
+  Unary* cos = find<Unary>("cos");
+  Unary* tan = find<Unary>("tan");
   double (*fma)(double, double, double) = find<double(double, double, double)>("fma");
   float (*fmaf)(float, float, float) = find<float(float, float, float)>("fmaf");
 };
@@ -41,9 +47,16 @@ double power(double base, double exponent) {
   return exponent == 0 ? 1 : libm().pow(base, exponent);
 }
 
-double exponential(double value, double /*unused*/) { return libm().exp(value); }
+template <Unary* Libm::* kFunction>
+double unary(double value, double /*unused*/) {
+  return (libm().*kFunction)(value);
+}
 
-double logarithm(double value, double /*unused*/) { return libm().log(value); }
+template <Unary* Libm::* kFunction, double (LargeAngle::*kOfLarge)() const>
+double ofAngle(double angle, double /*unused*/) {
+  return std::abs(angle) >= LargeAngle::kLeast && std::isfinite(angle) ? (LargeAngle(angle).*kOfLarge)()
+                                                                       : (libm().*kFunction)(angle);
+}
 
 float multiplyAddFloats(float first, float addend, float /*unused*/, float second) {
   return libm().fmaf(first, second, addend);
@@ -51,8 +64,23 @@ float multiplyAddFloats(float first, float addend, float /*unused*/, float secon
 
 }  // namespace
 
+std::span<const ElementaryMethod> elementaryMethods() {
+  static constexpr ElementaryMethod kMethods[] = {
+      {"pow", "(DD)D", power},
+      {"exp", "(D)D", unary<&Libm::exp>},
+      {"log", "(D)D", unary<&Libm::log>},
+      {"sin", "(D)D", ofAngle<&Libm::sin, &LargeAngle::sin>},
+      {"cos", "(D)D", ofAngle<&Libm::cos, &LargeAngle::cos>},
+      {"tan", "(D)D", ofAngle<&Libm::tan, &LargeAngle::tan>},
+  };
+  return kMethods;
+}
+
 ElementaryFunction elementaryFunctionNamed(std::string_view name) {
-  return name == "pow" ? power : name == "exp" ? exponential : name == "log" ? logarithm : nullptr;
+  for (const ElementaryMethod& method : elementaryMethods()) {
+    if (method.name == name) return method.function;
+  }
+  return nullptr;
 }
 
 void* elementaryFunctionOf(const Method& method) {

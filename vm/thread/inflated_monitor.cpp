@@ -10,6 +10,7 @@ namespace {
 /// marks it watches for a moment, and looks once more after this long.
 constexpr int64_t kRecheckNanos = 2'000'000;
 constexpr int kPausesOfWatching = 16;
+constexpr uint32_t kMaxSpinningWaiters = 2;
 
 }  // namespace
 
@@ -43,7 +44,7 @@ InflatedMonitor::Waiter* InflatedMonitor::WaiterQueue::takeFirst() {
 }
 
 bool InflatedMonitor::isIdle() const {
-  return contenders_ == 0 && waiters_ == 0 && spilledOwner == 0 && lock_bits::of(object.get()) != mark::kContended;
+  return contenders_ == 0 && waiters_ == 0 && lock_bits::of(object.get()) != mark::kContended;
 }
 
 void InflatedMonitor::acquire(Thread& thread) {
@@ -84,9 +85,8 @@ void InflatedMonitor::release() {
 /// The object stays on the thread's lock stack meanwhile.
 bool InflatedMonitor::wait(Thread& thread, Deadline deadline) {
   Waiter waiter{thread};
-  const uint64_t owner = spilledOwner.exchange(0);
-  const uint64_t holds = spilledHolds;
-  waiters_++;
+  // With more of them, whoever is to notify needs the core.
+  const bool spins = ++waiters_ <= kMaxSpinningWaiters;
   thread.waitingOn = object;
   waiting_.add(waiter);
   {
@@ -94,12 +94,10 @@ bool InflatedMonitor::wait(Thread& thread, Deadline deadline) {
     release();
     do {
       StateScope blocked(thread, ThreadState::kBlocked);
-      if (!spinUntil([&] { return thread.wakeUp.take(); })) thread.wakeUp.await(deadline);
+      if (!spins || !spinUntil([&] { return thread.wakeUp.take(); })) thread.wakeUp.await(deadline);
     } while (!waiter.wasNotified && !thread.isInterrupted() && !deadline.hasPassed());
   }
   if (!lock_bits::tryLockForAWhile(object.get())) acquire(thread);
-  spilledOwner.store(owner, std::memory_order_relaxed);
-  spilledHolds = holds;
   if (waiter.queue != nullptr) waiter.queue->remove(waiter);
   if (!notified_.isEmpty()) lock_bits::markContended(object.get());
   // A notifier may have marked the thread as blocked after it had woken.

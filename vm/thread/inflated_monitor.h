@@ -27,9 +27,6 @@ class InflatedMonitor {
 
   Ref object;
   const uint32_t hash;
-  /// The Thread::id of an owner whose holds are all counted here, and none on its lock stack; or 0.
-  std::atomic<uint64_t> spilledOwner = 0;
-  uint64_t spilledHolds = 0;
 
  private:
   struct Waiter;

@@ -9,85 +9,30 @@
 #include "vm/thread/monitor_table.h"
 #include "vm/thread/safepoint.h"
 
-// Invariants of a lock stack, on which the generated fast paths rely: an object on it is locked by that thread, unless
-// the thread is in wait() on it; and it is there once for each time that it is held, in adjacent entries.
 namespace siphon {
-namespace {
-
-/// Empty, at the top of the stack, if there are none.
-std::span<Ref> entriesOf(LockStack& stack, const Object* object) {
-  Ref* end = stack.entries + stack.size;
-  Ref* first = std::find(stack.entries, end, Ref::to(object));
-  return {first, std::find_if(first, end, [&](Ref entry) { return entry != *first; })};
-}
-
-void insertEntry(LockStack& stack, Ref* place, const Object* object) {
-  Ref* end = stack.entries + stack.size++;
-  std::copy_backward(place, end, end + 1);
-  *place = Ref::to(object);
-}
-
-void removeEntries(LockStack& stack, std::span<Ref> entries) {
-  std::copy(entries.data() + entries.size(), stack.entries + stack.size, entries.data());
-  stack.size -= entries.size();
-}
-
-/// Moves the holds of the outermost lock, which will be released last, from the lock stack to its monitor.
-void spillOutermost(Thread& thread) {
-  Object* object = thread.lockStack.entries[0].get();
-  InflatedMonitor& monitor = MonitorTable::inflate(thread, object);
-  const std::span<Ref> entries = entriesOf(thread.lockStack, object);
-  monitor.spilledOwner = thread.id;
-  monitor.spilledHolds = entries.size();
-  thread.spilledLocks++;
-  removeEntries(thread.lockStack, entries);
-}
-
-/// Null unless the thread holds the object, and counts its holds there.
-InflatedMonitor* spilledMonitor(const Thread& thread, const Object* object) {
-  InflatedMonitor* monitor = thread.spilledLocks > 0 ? MonitorTable::find(object) : nullptr;
-  return monitor != nullptr && monitor->spilledOwner == thread.id ? monitor : nullptr;
-}
-
-void releaseSpilled(Thread& thread, InflatedMonitor& monitor) {
-  thread.spilledLocks--;
-  monitor.spilledOwner = 0;
-  monitor.release();
-}
-
-}  // namespace
 
 void monitorEnter(Thread& thread, Handle<> object) {
   SIPHON_CHECK(object.slot() != nullptr);
   LockStack& stack = thread.lockStack;
-  if (stack.size == LockStack::kCapacity) spillOutermost(thread);
-  if (InflatedMonitor* monitor = spilledMonitor(thread, object.get())) {
-    monitor->spilledHolds++;
-    return;
-  }
-  const std::span<Ref> entries = entriesOf(stack, object.get());
+  if (lock_bits::change(object.get(), mark::kUnlocked, mark::kLocked)) return stack.insert(stack.top, object.get());
+  const std::span<Ref> entries = stack.entriesOf(object.get());
   if (entries.empty() && !lock_bits::tryLockForAWhile(object.get())) {
     MonitorTable::inflate(thread, object.get()).acquire(thread);
   }
-  insertEntry(stack, entries.data(), object.get());
+  stack.insert(entries.data() + entries.size(), object.get());
 }
 
 bool monitorExit(Thread& thread, Object* object) {
-  if (const std::span<Ref> entries = entriesOf(thread.lockStack, object); !entries.empty()) {
-    if (entries.size() == 1 && !lock_bits::change(object, mark::kLocked, mark::kUnlocked)) {
-      MonitorTable::find(object)->release();
-    }
-    removeEntries(thread.lockStack, entries.last(1));
-    return true;
+  const std::span<Ref> entries = thread.lockStack.entriesOf(object);
+  if (entries.empty()) return false;
+  if (entries.size() == 1 && !lock_bits::change(object, mark::kLocked, mark::kUnlocked)) {
+    MonitorTable::find(object)->release();
   }
-  InflatedMonitor* monitor = spilledMonitor(thread, object);
-  if (monitor != nullptr && --monitor->spilledHolds == 0) releaseSpilled(thread, *monitor);
-  return monitor != nullptr;
+  thread.lockStack.remove(&entries.back());
+  return true;
 }
 
-bool holdsLock(Thread& thread, const Object* object) {
-  return !entriesOf(thread.lockStack, object).empty() || spilledMonitor(thread, object) != nullptr;
-}
+bool holdsLock(Thread& thread, const Object* object) { return !thread.lockStack.entriesOf(object).empty(); }
 
 WaitResult monitorWait(Thread& thread, Handle<> object, int64_t millis) {
   if (!holdsLock(thread, object.get())) return WaitResult::kNotOwner;
@@ -105,11 +50,7 @@ bool monitorNotify(Thread& thread, Object* object, bool all) {
 }
 
 void releaseAllMonitors(Thread& thread) {
-  while (thread.lockStack.size > 0) monitorExit(thread, thread.lockStack.entries[0].get());
-  if (thread.spilledLocks == 0) return;
-  MonitorTable::forEach([&](InflatedMonitor& monitor) {
-    if (monitor.spilledOwner == thread.id) releaseSpilled(thread, monitor);
-  });
+  while (!thread.lockStack.entries().empty()) monitorExit(thread, thread.lockStack.entries().back().get());
 }
 
 Thread* monitorOwner(const Object* object) {

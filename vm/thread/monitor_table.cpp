@@ -81,11 +81,6 @@ InflatedMonitor& MonitorTable::inflate(Thread& thread, Object* object) {
   return monitor;
 }
 
-void MonitorTable::forEach(FunctionRef<void(InflatedMonitor&)> action) {
-  std::lock_guard lock(monitors.mutex);
-  for (const auto& monitor : monitors.all) action(*monitor);
-}
-
 void MonitorTable::deflateIdle() {
   size_t freed = std::erase_if(monitors.all, [](const auto& monitor) { return monitor->isIdle(); });
   if (freed > 0) monitors.rebuildIndex(true);

@@ -12,8 +12,6 @@ class MonitorTable {
   static InflatedMonitor* find(const Object* object);
   /// The object's monitor, made now if it has none. Never blocks or collects.
   static InflatedMonitor& inflate(Thread& thread, Object* object);
-  /// `action` must not inflate.
-  static void forEach(FunctionRef<void(InflatedMonitor&)> action);
 
   /// Starts a collection: frees the idle monitors, so that the table keeps alive only objects that threads use.
   static void deflateIdle();

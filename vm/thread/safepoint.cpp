@@ -28,6 +28,7 @@ constexpr int64_t kRecheckNanos = 500'000;
 struct Safepoints {
   std::mutex listMutex;
   std::vector<Thread*> threads;
+  uint64_t removals = 0;
 
   /// Odd from a request until the end of that safepoint.
   FutexWord epoch = 0;
@@ -157,6 +158,8 @@ void forEachThread(FunctionRef<void(Thread&)> action) {
   for (Thread* thread : safepoints.threads) action(*thread);
 }
 
+uint64_t threadListRemovals() { return safepoints.removals; }
+
 void withThreadListLocked(FunctionRef<void()> action) {
   std::lock_guard lock(safepoints.listMutex);
   action();
@@ -173,7 +176,7 @@ void addToThreadList(Thread& thread) {
 }
 
 void removeFromThreadList(Thread& thread) {
-  withThreadListLocked([&] { std::erase(safepoints.threads, &thread); });
+  withThreadListLocked([&] { safepoints.removals += std::erase(safepoints.threads, &thread); });
   safepoints.threadStopped.give();
 }
 

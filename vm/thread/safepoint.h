@@ -20,6 +20,8 @@ uint32_t safepointEpoch();
 
 /// At a safepoint, or inside withThreadListLocked(). In the order of attaching.
 void forEachThread(FunctionRef<void(Thread&)> action);
+/// In the same places. While it stays the same, each Thread that was seen there still exists.
+uint64_t threadListRemovals();
 /// Without a safepoint, for a running thread: no thread is attached or detached meanwhile. `action` must not block.
 void withThreadListLocked(FunctionRef<void()> action);
 

@@ -116,7 +116,7 @@ bool Thread::takeInterrupt() const { return isInterrupted() && interruptFlag(jav
 
 void Thread::visitRoots(RootVisitor visit) {
   for (Ref* slot : {&pendingException, &javaThread, &blockedOn, &waitingOn, &stopException}) visit(slot);
-  for (uint32_t i = 0; i < lockStack.size; i++) visit(&lockStack.entries[i]);
+  for (Ref& entry : lockStack.entries()) visit(&entry);
   handles.visitRoots(visit);
 }
 

@@ -7,6 +7,7 @@
 #include "vm/code/calling_convention.h"
 #include "vm/object/handle.h"
 #include "vm/thread/futex.h"
+#include "vm/thread/lock_stack.h"
 
 namespace siphon {
 
@@ -43,16 +44,6 @@ struct AllocationBuffer {
   uint32_t top = 0;
   uint32_t end = 0;
   uint32_t begin = 0;
-};
-
-/// The objects that a thread has locked, innermost last. A recursive lock repeats the top entry.
-struct LockStack {
-  static constexpr int kCapacity = 14;
-
-  /// Never an object, so that the fast paths can look below the first entry.
-  Ref sentinel;
-  Ref entries[kCapacity];
-  uint32_t size = 0;
 };
 
 /// How often and how long a thread has been held up in one way. Written by that thread alone.
@@ -163,7 +154,7 @@ class Thread {
   HandleArea handles;
   /// The innermost of those that C code has opened in the current JNI call.
   LocalFrame* localFrames = nullptr;
-  /// Never reused, and never 0. Monitors name their owner by it.
+  /// Never reused, and never 0.
   uint64_t id = 0;
   /// The kernel's.
   int osThreadId = 0;
@@ -196,7 +187,6 @@ class Thread {
   WakeSignal parkPermit;
   /// Ends a wait or a sleep.
   WakeSignal wakeUp;
-  uint32_t spilledLocks = 0;
   uint32_t hashSeed = 0;
 
   // The heap's.

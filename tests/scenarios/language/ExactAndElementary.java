@@ -1,7 +1,7 @@
 import java.util.Random;
 import java.util.function.LongBinaryOperator;
 
-/** The exact methods overflow where they should, and pow, exp and log meet their specification however they run. */
+/** The exact methods overflow where they should, and the elementary ones meet their specification however they run. */
 public class ExactAndElementary {
     static final long[] NUMBERS = {0, 1, -1, 2, 46341, -46341, Integer.MAX_VALUE, Integer.MIN_VALUE, 3037000500L,
         -3037000500L, Long.MAX_VALUE, Long.MIN_VALUE};
@@ -41,6 +41,9 @@ public class ExactAndElementary {
             double y = random.nextDouble() * 20 - 10;
             hash = 31 * hash + near(Math.pow(x, y), StrictMath.pow(x, y)) + near(Math.exp(y), StrictMath.exp(y))
                     + near(Math.log(x), StrictMath.log(x));
+            double angle = y * Math.pow(10, i % 20);
+            hash += near(Math.sin(angle), StrictMath.sin(angle)) + near(Math.cos(angle), StrictMath.cos(angle))
+                    + near(Math.tan(angle), StrictMath.tan(angle));
         }
         return hash;
     }
@@ -59,6 +62,7 @@ public class ExactAndElementary {
         for (double x : SPECIAL) {
             for (double y : SPECIAL) System.out.print((float) Math.pow(x, y) + " ");
             System.out.println((float) Math.exp(x) + " " + (float) Math.log(x));
+            System.out.println((float) Math.sin(x) + " " + (float) Math.cos(x) + " " + (float) Math.tan(x));
         }
         for (int i = 0; i < 23; i++) System.out.print(Math.pow(10, i) + " ");
     }

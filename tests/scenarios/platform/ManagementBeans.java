@@ -83,7 +83,20 @@ public class ManagementBeans {
         Check.print("cpu time", Check.all(cpu > 0, THREADS.getThreadCpuTime(self)[0] >= cpu, THREADS.getCurrentThreadUserTime() >= 0));
     }
 
+    /** Threads come and go between questions about one of them. */
+    static void threadsById() throws InterruptedException {
+        for (int i = 0; i < 3; i++) {
+            CountDownLatch end = new CountDownLatch(1);
+            Thread thread = daemon("brief", end::await);
+            long alive = THREADS.getThreadCpuTime(thread.getId());
+            end.countDown();
+            thread.join();
+            Check.print("time while alive, and after", Check.all(alive >= 0, THREADS.getThreadCpuTime(thread.getId())));
+        }
+    }
+
     public static void main(String[] args) throws Exception {
+        threadsById();
         RuntimeMXBean runtime = ManagementFactory.getRuntimeMXBean();
         Check.print("runtime", Check.all(runtime.getPid() == ProcessHandle.current().pid(), runtime.getUptime() >= 0,
                 runtime.getStartTime() <= System.currentTimeMillis(), runtime.getInputArguments().contains("-Dgiven=yes")));

@@ -115,10 +115,11 @@ TEST_F(Threads, LocksNestInAnyOrderWithoutInflating) {
   EXPECT_EQ(identityHash(thread_, first.get()), hash);
 }
 
-TEST_F(Threads, AFullLockStackInflatesAndIdleMonitorsDeflate) {
+TEST_F(Threads, TheLockStackGrowsAndIdleMonitorsDeflate) {
   std::vector<Handle<>> objects(200);
   for (Handle<>& object : objects) monitorEnter(thread_, object = newObject());
-  MonitorTable::deflateIdle();
+  EXPECT_EQ(MonitorTable::find(objects.front().get()), nullptr);
+  EXPECT_EQ(monitorWait(thread_, objects.front(), 1), WaitResult::kDone);
   EXPECT_NE(MonitorTable::find(objects.front().get()), nullptr);
   for (const Handle<> object : objects) {
     EXPECT_EQ(monitorOwner(object.get()), &thread_);

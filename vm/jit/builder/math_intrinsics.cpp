@@ -67,9 +67,6 @@ void addMathIntrinsics(IntrinsicTable& table) {
                                 {kMath, "fma", "(DDD)D", singleOp<Op::kMultiplyAdd>},
                                 {kMath, "fma", "(FFF)F", singleOp<Op::kMultiplyAdd>},
                                 {kMath, "multiplyHigh", "(JJ)J", singleOp<Op::kMulHigh>},
-                                {kMath, "pow", "(DD)D", elementary},
-                                {kMath, "exp", "(D)D", elementary},
-                                {kMath, "log", "(D)D", elementary},
                                 {kStrictMath, "pow", "(DD)D", square},
                                 {kMath, "rint", "(D)D", singleOp<Op::kRound>, static_cast<int>(Rounding::kNearestEven)},
                                 {kMath, "floor", "(D)D", singleOp<Op::kRound>, static_cast<int>(Rounding::kDown)},
@@ -88,6 +85,8 @@ void addMathIntrinsics(IntrinsicTable& table) {
                                 {"java/lang/Double", "longBitsToDouble", "(J)D", singleOp<Op::kBitcast>},
                                 {kStrictMath, "atan2", "(DD)D", strictMath},
                             });
+  for (const ElementaryMethod& method : elementaryMethods())
+    table.push_back({kMath, method.name, method.descriptor, elementary});
   for (const char* descriptor : {"(II)I", "(JJ)J", "(FF)F", "(DD)D"}) {
     table.push_back({kMath, "min", descriptor, singleOp<Op::kMin>});
     table.push_back({kMath, "max", descriptor, singleOp<Op::kMax>});

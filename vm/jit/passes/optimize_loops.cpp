@@ -74,6 +74,8 @@ class LoopOptimizer {
     // Its own check may have been proven from the counter.
     if (node->op == Op::kLoadElement)
       ahead_.addCheck({Cond::kBelow, node->input(1), ahead_.add(Op::kArrayLength, Type::kInt, {node->input(0)})});
+    if ((node->op == Op::kDiv || node->op == Op::kRem) && !isFloating(node->type))
+      ahead_.addCheck({Cond::kNotEqual, node->input(1), graph_.constant(node->type, 0)});
     ahead_.place(node);
     return true;
   }
@@ -96,7 +98,7 @@ class LoopOptimizer {
 
   bool canMove(const Node* node, bool isSafe, bool alwaysRuns) const {
     if (node->block->frequency <= ahead_.frequency()) return false;
-    if (node->op == Op::kDiv || node->op == Op::kRem) return isFloating(node->type);
+    if (node->op == Op::kDiv || node->op == Op::kRem) return isFloating(node->type) || (alwaysRuns && movesChecks_);
     if (node->has(kPure)) return isSafe || !node->has(kNeedsChecks | kTests);
     if (!node->has(kReads) || !node->has(kNeedsChecks) || !isSafe || (loop_.writes >> node->alias & 1) != 0)
       return false;

@@ -5,6 +5,24 @@
 #include "vm/jit/regalloc/linear_scan.h"
 
 namespace siphon::jit {
+namespace {
+
+bool needsSlot(const Lifetime& lifetime) {
+  return std::ranges::any_of(lifetime.intervals, [](const Interval* interval) { return !interval->location.exists(); });
+}
+
+/// Whether `next` is stored only where `earlier` is dead. If it starts in a register, that is after its own node.
+bool canFollowInSlot(const Lifetime& next, const Lifetime& earlier) {
+  const Interval& first = *next.intervals[0];
+  if (first.from <= earlier.ranges.front().from || first.from != gapOf(first.from) + kAtResult ||
+      !first.location.exists())
+    return false;
+  return std::ranges::none_of(next.ranges, [&](Range own) {
+    return std::ranges::any_of(earlier.ranges, [=](Range other) { return own.from < other.to && other.from < own.to; });
+  });
+}
+
+}  // namespace
 
 Allocation::Allocation(Graph& graph) : graph_(graph), lifetimes_(graph) {
   assignRegisters(graph, lifetimes_);
@@ -25,17 +43,25 @@ Allocation::Allocation(Graph& graph) : graph_(graph), lifetimes_(graph) {
   findRoots();
 }
 
-/// Values whose lifetimes do not overlap from end to end share a slot.
+/// Values whose lifetimes do not overlap from end to end share a slot. So does a loop's phi with its next value if it
+/// can, which saves a copy in each iteration.
 void Allocation::assignSlots() {
   Vector<int> busyUntil{kNever};
   for (Lifetime& lifetime : lifetimes_.all) {
-    auto onStack = [](const Interval* interval) { return !interval->location.exists(); };
-    if (std::none_of(lifetime.intervals.begin(), lifetime.intervals.end(), onStack)) continue;
+    if (lifetime.slot >= 0 || !needsSlot(lifetime)) continue;
     // A store can come before the node inside which the value leaves its register, or another value dies.
     int start = gapOf(lifetime.ranges.front().from);
     auto free = std::find_if(busyUntil.begin(), busyUntil.end(), [=](int end) { return end <= start; });
     lifetime.slot = static_cast<int>(free - busyUntil.begin());
-    (free != busyUntil.end() ? *free : busyUntil.emplace_back()) = lifetime.ranges.back().to;
+    int& end = free != busyUntil.end() ? *free : busyUntil.emplace_back();
+    end = lifetime.ranges.back().to;
+
+    const Node* phi = lifetime.value;
+    if (phi->op != Op::kPhi || !phi->block->isLoopHeader || phi->input(1)->isConstant()) continue;
+    Lifetime& next = lifetimes_.of(phi->input(1));
+    if (next.slot >= 0 || !needsSlot(next) || !canFollowInSlot(next, lifetime)) continue;
+    next.slot = lifetime.slot;
+    end = std::max(end, next.ranges.back().to);
   }
   slotCount_ = static_cast<int>(busyUntil.size());
 }

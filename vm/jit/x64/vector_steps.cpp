@@ -16,7 +16,7 @@ struct VectorSteps::Forms {
   Inst ofDouble = Inst::kIdNone;
 
   static const Forms& of(Op op);
-  static const Forms kBroadcast, kEqual, kGreater, kBelow, kBlend;
+  static const Forms kBroadcast, kEqual, kGreater, kBlend;
 };
 
 #define SIPHON_FORMS(b, w, d, q, s, p) \
@@ -53,7 +53,6 @@ const VectorSteps::Forms VectorSteps::Forms::kEqual =
     SIPHON_FORMS(Vpcmpeqb, Vpcmpeqw, Vpcmpeqd, Vpcmpeqq, Vcmpps, Vcmppd);
 const VectorSteps::Forms VectorSteps::Forms::kGreater =
     SIPHON_FORMS(Vpcmpgtb, Vpcmpgtw, Vpcmpgtd, Vpcmpgtq, Vcmpps, Vcmppd);
-const VectorSteps::Forms VectorSteps::Forms::kBelow = SIPHON_FORMS(Vpcmpub, Vpcmpuw, Vpcmpud, Vpcmpuq, None, None);
 const VectorSteps::Forms VectorSteps::Forms::kBlend =
     SIPHON_FORMS(Vpblendmb, Vpblendmw, Vpblendmd, Vpblendmq, Vpblendmd, Vpblendmq);
 
@@ -91,8 +90,8 @@ bool hasVectorForm(const Node* node, int intSize, bool isWideSet) {
       return intSize == 2 && (node->op == Op::kShl || isWhole(node->input(0)));
     case Op::kSelect:
       if (operand == Type::kRef || !isWhole(node->input(0)) || !isWhole(node->input(1))) return false;
-      if (isWideSet) return isFloating(operand) || isComparison(node->cond);
-      return isWide(operand) == isWide(node->type) && (isFloating(operand) || node->cond <= Cond::kLessOrEqual);
+      return (isWideSet || isWide(operand) == isWide(node->type)) &&
+             (isFloating(operand) || node->cond <= Cond::kLessOrEqual);
     case Op::kRotateLeft:
     case Op::kSqrt:
     case Op::kRound:
@@ -425,9 +424,6 @@ void VectorSteps::emitSelect(const Step& step, const x86::Vec& result, const x86
                      : cond == Cond::kFloatGreater ? x86::VCmpImm::kGT_OQ
                                                    : x86::VCmpImm::kGE_OQ;
     masm_.emit(form(Forms::kEqual, type), holds, left, right, static_cast<int>(predicate));
-  } else if (cond == Cond::kBelow || cond == Cond::kAbove) {
-    masm_.emit(form(Forms::kBelow, type), holds, left, right,
-               static_cast<int>(cond == Cond::kBelow ? x86::VPCmpImm::kLT : x86::VPCmpImm::kGT));
   } else {
     masm_.emit(form(cond == Cond::kEqual ? Forms::kEqual : Forms::kGreater, type), holds,
                cond == Cond::kLess ? right : left, cond == Cond::kLess ? left : right);

@@ -115,7 +115,7 @@ void getLastGcStat(JNIEnv* env, jobject manager, GcStat* stat) {
 jlong getCollectorAttribute(JNIEnv* env, jobject manager, jint attribute) {
   return enterVm<jlong>(env, [&](Thread& thread) -> Result<int64_t> {
     const CollectorTotals totals =
-        totalsOf(takeHeapSnapshot(), SIPHON_TRY(indexOf(thread, BeanKind::kManager, manager)));
+        collectorTotals(SIPHON_TRY(indexOf(thread, BeanKind::kManager, manager)) != kYoungCollector);
     switch (attribute) {
       case kGcTimeAttribute:
         return totals.nanos / kNanosPerMilli;

@@ -23,27 +23,43 @@ constexpr int32_t kInNativeFlag = 0x400000;
 
 constinit LibraryClass threadInfoClass("java/lang/management/ThreadInfo");
 
-/// The live threads by their Java ids. Good while the thread list is locked, or until the safepoint ends.
+/// 0 unless it is a live Java thread.
+int64_t idOf(const Thread& thread) {
+  const Object* javaThread = thread.javaThread.get();
+  return javaThread != nullptr && threadOf(javaThread) != nullptr ? javaThread->get<int64_t>(offsets.Thread_tid) : 0;
+}
+
+std::vector<int64_t> liveIds() {
+  std::vector<int64_t> ids;
+  forEachThread([&](const Thread& each) {
+    if (const int64_t id = idOf(each)) ids.push_back(id);
+  });
+  return ids;
+}
+
+/// Finds the live threads by their Java ids. Good while the thread list is locked, or until the safepoint ends.
 class ThreadsById {
  public:
-  explicit ThreadsById(Thread& current) : threads_{{0, &current}} {
-    forEachThread([&](Thread& each) {
-      const Object* javaThread = each.javaThread.get();
-      if (javaThread == nullptr || threadOf(javaThread) == nullptr) return;
-      ids.push_back(javaThread->get<int64_t>(offsets.Thread_tid));
-      threads_[ids.back()] = &each;
-    });
-  }
+  explicit ThreadsById(Thread& current) : current_(current) {}
 
-  Thread* find(int64_t id) const {
-    const auto found = threads_.find(id);
-    return found != threads_.end() ? found->second : nullptr;
+  Thread* find(int64_t id) {
+    if (id == 0) return &current_;
+    // A monitor asks for one thread after another, so the index outlives the question.
+    static auto& index = *new std::unordered_map<int64_t, Thread*>();
+    static uint64_t removals = 0;
+    if (!isRenewed_ && (removals != threadListRemovals() || !index.contains(id))) {
+      isRenewed_ = true;
+      removals = threadListRemovals();
+      index.clear();
+      forEachThread([&](Thread& each) { index[idOf(each)] = &each; });
+    }
+    const auto found = index.find(id);
+    return found != index.end() && idOf(*found->second) == id ? found->second : nullptr;
   }
-
-  std::vector<int64_t> ids;
 
  private:
-  std::unordered_map<int64_t, Thread*> threads_;
+  Thread& current_;
+  bool isRenewed_ = false;
 };
 
 std::span<int64_t> elementsOf(jlongArray reference) {
@@ -114,8 +130,9 @@ void addSynchronizers(Thread& thread, Snapshots& snapshots) {
 Snapshots takeSnapshots(Thread& thread, jlongArray ids, const DumpRequest& request) {
   Snapshots snapshots;
   SafepointScope safepoint(thread, "ThreadDump");
-  const ThreadsById threads(thread);
-  for (const int64_t id : ids != nullptr ? elementsOf(ids) : std::span<const int64_t>(threads.ids)) {
+  ThreadsById threads(thread);
+  std::vector<int64_t> all = ids != nullptr ? std::vector<int64_t>() : liveIds();
+  for (const int64_t id : ids != nullptr ? elementsOf(ids) : std::span(all)) {
     snapshots.emplace_back();
     if (Thread* target = threads.find(id)) snapshots.back().emplace(thread, *target, request);
   }
@@ -151,7 +168,7 @@ using Measure = FunctionRef<int64_t(const Thread&)>;
 
 void measureThreads(Thread& thread, std::span<const int64_t> ids, std::span<int64_t> results, Measure measure) {
   withThreadListLocked([&] {
-    const ThreadsById threads(thread);
+    ThreadsById threads(thread);
     for (size_t i = 0; i < ids.size(); i++) {
       const Thread* target = threads.find(ids[i]);
       results[i] = target != nullptr ? measure(*target) : -1;
