@@ -48,3 +48,12 @@ def folder() -> Path:
 
 def run(command: str) -> subprocess.CompletedProcess[str]:
     return subprocess.run(shell(command), cwd=folder(), text=True, capture_output=True, timeout=TIME_LIMIT_SECONDS)
+
+
+def compile_for(tests, **sources):
+    """A folder with the classes of these sources, by name, which lasts as long as the class of tests."""
+    folder = Path(tests.enterClassContext(tempfile.TemporaryDirectory()))
+    for name, text in sources.items():
+        (folder / f"{name}.java").write_text(text)
+    subprocess.run([SIPHON / "bin/javac", "-nowarn", *folder.glob("*.java")], check=True)
+    return folder

@@ -2,7 +2,6 @@
 
 import re
 import subprocess
-import tempfile
 import unittest
 from pathlib import Path
 
@@ -55,9 +54,7 @@ class EdenBypassTest(unittest.TestCase):
 
     @classmethod
     def setUpClass(cls):
-        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        (cls.folder / "Loading.java").write_text(PROGRAM)
-        subprocess.run([guide.SIPHON / "bin/javac", "Loading.java"], cwd=cls.folder, check=True)
+        cls.folder = guide.compile_for(cls, Loading=PROGRAM)
 
     def megabytes_born_old(self, *options):
         """The most that old has grown between two collections."""

@@ -2,7 +2,6 @@
 
 import re
 import subprocess
-import tempfile
 import unittest
 from pathlib import Path
 
@@ -89,11 +88,7 @@ class GcThreadsTest(unittest.TestCase):
 
     @classmethod
     def setUpClass(cls):
-        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        (cls.folder / "Forest.java").write_text(PROGRAM)
-        (cls.folder / "Chain.java").write_text(CHAIN)
-        subprocess.run([guide.SIPHON / "bin/javac", "-nowarn", "Forest.java", "Chain.java"], cwd=cls.folder,
-                       check=True, capture_output=True)
+        cls.folder = guide.compile_for(cls, Forest=PROGRAM, Chain=CHAIN)
 
     def java(self, arguments, home=guide.SIPHON):
         return subprocess.check_output([home / "bin/java", *arguments.split()], cwd=self.folder, text=True,

@@ -2,7 +2,6 @@
 
 import re
 import subprocess
-import tempfile
 import time
 import unittest
 from pathlib import Path
@@ -33,9 +32,7 @@ class IdleMemoryTest(unittest.TestCase):
 
     @classmethod
     def setUpClass(cls):
-        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        (cls.folder / "Burst.java").write_text(PROGRAM)
-        subprocess.run([guide.SIPHON / "bin/javac", "Burst.java"], cwd=cls.folder, check=True)
+        cls.folder = guide.compile_for(cls, Burst=PROGRAM)
 
     def start(self, mode, *options):
         command = [guide.SIPHON / "bin/java", "-XX:IdleMemoryDelay=50", *options, "Burst", mode]

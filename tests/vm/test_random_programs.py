@@ -37,8 +37,8 @@ class RandomProgramsTest(unittest.TestCase):
         self.assertEqual(shrink(program, lambda text: "int x;" in text and "bad" in text), "int x;x = bad;")
 
     def test_a_generated_program_shrinks_to_one_statement(self):
-        program = generate("Program3", 3)
-        self.assertGreater(plain(program).count("synchronized ("), 1)
+        programs = (generate("Program", seed) for seed in range(100))
+        program = next(text for text in programs if plain(text).count("synchronized (") > 1)
         shrunk = shrink(program, lambda text: "synchronized (" in text)
         self.assertEqual(shrunk.count("synchronized ("), 1)
         self.assertEqual(shrunk.count(" method"), 1)

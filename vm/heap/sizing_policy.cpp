@@ -1,9 +1,10 @@
 #include "vm/heap/sizing_policy.h"
-#include "vm/base/clock.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+
+#include "vm/base/clock.h"
 
 namespace siphon {
 namespace {

@@ -117,8 +117,13 @@ bool nullPointerMessage(IntrinsicCall& call) {
   const Node* exception = call.argument(0);
   if (exception->op != Op::kNewException || exception->state->method->isHidden) return false;
   std::string text = describeNullPointer(*exception->state->method, exception->state->bci);
-  Object* message = flags.ShowCodeDetailsInExceptionMessages && !text.empty() ? findInternedString(text) : nullptr;
-  return message != nullptr && call.returns(call.graph.objectConstant(message));
+  Object* message = !text.empty() ? findInternedString(text) : nullptr;
+  if (message == nullptr) return false;
+  // The flag can change while the program runs.
+  auto showsDetails = +[]() -> int32_t { return flags.ShowCodeDetailsInExceptionMessages ? 1 : 0; };
+  Node* isShown = call.callLeaf(Op::kCallPure, showsDetails, Type::kInt, {});
+  return call.returns(call.out.select({Cond::kNotEqual, isShown, call.graph.intConstant(0)},
+                                      call.graph.objectConstant(message), call.graph.nullConstant()));
 }
 
 bool firstArgument(IntrinsicCall& call) { return call.returns(call.argument(0)); }

@@ -24,13 +24,14 @@ bool isUnpublished(const Node* object, const Block& block) {
 
 bool makesFewArrays(Arguments lengths) {
   constexpr int32_t kMaxInnermost = 8;
+  constexpr size_t kMaxDimensions = 8;
   int64_t innermost = 1;
-  return std::ranges::all_of(lengths.first(lengths.size() - 1),
-                             [&](const Node* length) {
-                               return length->isConstant() && length->immediate > 0 &&
-                                      (innermost *= length->immediate) <= kMaxInnermost;
-                             }) &&
-         lengths.size() <= kMaxInnermost;
+  for (const Node* length : lengths.first(lengths.size() - 1)) {
+    if (!length->isConstant() || length->immediate <= 0) return false;
+    innermost *= length->immediate;
+    if (innermost > kMaxInnermost) return false;
+  }
+  return lengths.size() <= kMaxDimensions;
 }
 
 }  // namespace

@@ -127,7 +127,10 @@ Value callJniMethod(Thread& thread, Value* arguments, Method& method) {
     function = linkJniFunction(thread, method).valueOrDefault();
     if (function == nullptr) return {};
   }
-  if (method.jniCalls <= kCallsUntilHot && method.jniCalls++ == kCallsUntilHot) useHotJniEntry(method);
+  // A builtin that only hands some calls on must still get the others.
+  if (method.nativeFunction == callJniMethod && method.jniCalls <= kCallsUntilHot &&
+      method.jniCalls++ == kCallsUntilHot)
+    useHotJniEntry(method);
   HandleScope scope(thread);
   const Handle<> self = method.isStatic() ? method.holder->mirrorHandle() : Handle<>(arguments[0].refSlot());
   if (method.isSynchronized()) monitorEnter(thread, self);

@@ -185,7 +185,8 @@ class HotEntry : RoutineAssembler {
 bool fitsRegisters(const Method& method, const Shape& shape) {
   bool isNarrow = shape.result != BasicType::kBoolean && classfile::stackType(shape.result) != shape.result;
   return !method.isSynchronized() && !isNarrow && method.argumentSlots <= kArgumentRegisterCount &&
-         std::ranges::count_if(shape.parameters, [](BasicType type) { return !isFloating(type); }) <= std::ssize(kIntegerRegisters);
+         std::ranges::count_if(shape.parameters, [](BasicType type) { return !isFloating(type); }) <=
+             std::ssize(kIntegerRegisters);
 }
 
 }  // namespace
