@@ -31,6 +31,16 @@ public class Locks {
         second.add(1);
     }
 
+    /** The rare amount deoptimises inside both locks. */
+    // IR after build: 1 Lock
+    synchronized boolean nested(int amount) {
+        synchronized (this) {
+            if (amount < 0) notifyAll();
+            add(amount);
+        }
+        return Thread.holdsLock(this);
+    }
+
     public static void main(String[] args) {
         for (int i = 0; i < Expect.HOT; i++) {
             Locks counter = new Locks();
@@ -38,8 +48,12 @@ public class Locks {
             Expect.equal(false, checksBetween(counter, new int[] {2}));
             differentObjects(counter, counter);
             Expect.equal(9 + 2 * i, counter.count);
+            Expect.equal(true, counter.nested(1));
             Expect.equal(false, Thread.holdsLock(counter));
         }
+        Locks last = new Locks();
+        Expect.equal(true, last.nested(-1));
+        Expect.equal(false, Thread.holdsLock(last));
         Expect.equal(true, checksBetween(new Locks(), null));
     }
 }

@@ -13,6 +13,13 @@ public class Loops {
     volatile int limit = 8;
     static Object garbage;
 
+    /** The total may be one of the values, so it is still stored each time. */
+    // IR after loops: 1 LoadElement in loop
+    // IR after loops: 1 StoreElement in loop
+    static void addUp(int[] totals, int index, int[] values) {
+        for (int i = 0; i < values.length; i++) totals[index] += values[i];
+    }
+
     // IR after loops: no Div in loop
     // IR after loops: no Guard in loop
     static int sumOfShare(int[] values, int shares) {
@@ -132,6 +139,9 @@ public class Loops {
         for (int i = 0; i < Expect.HOT; i++) {
             Expect.equal(54, sum(values, 1, 10));
             Expect.equal(15, sumOfShare(values, 2));
+            int[] totals = values.clone();
+            addUp(totals, 2, totals);
+            Expect.equal(61, totals[2]);
             int[] shifted = values.clone();
             shiftDown(shifted, 8, 2);
             Expect.equal(38, sum(shifted, 0, 10) - 1);

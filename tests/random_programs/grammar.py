@@ -193,6 +193,7 @@ COMPOUND_STATEMENTS = choices("""
     if ($boolean) $block ¦ if ($boolean) $block else $block ¦ if ($boolean) $block else $block ¦ if ($rare) $block
     try $block catch ($caught $new) { note($new); } ¦ try $block catch ($caught $new) $block ¦ try $block finally $block
     synchronized ($cell) $block ¦ synchronized ($cell_variable) $block ¦ switch ($int % 12) { $cases }
+    synchronized (CELL) { $block synchronized ($cell_variable) { synchronized (CELL) $block } $block }
     switch ($int) { $cases } ¦ try { $block mayFail($int); $block } catch (Failure $new) $block
     try { synchronized ($cell) { $block mayFail($int); } } catch ($caught $new) { note($new); }
 """)
@@ -230,6 +231,7 @@ def kernels(element: str) -> list[str]:
         if (@a[$lane] $relation @k) @sum += @b[$lane]; ¦ @sum += @a[$lane]; if (@b[$lane] == @k) break;
         {number} @t = @k; @k = @sum; @sum = @t {operator} @a[$lane]; ¦ @a[$lane] = @b[$lane]; @sum += @a[$lane];
         @a[$lane] = @b[$lane] $relation @k ? @a[$lane] : @b[$lane]; ¦ @sum += @k / @a[$lane]; @b[$lane]++;
+        @a[drift] += @b[$lane]; ¦ @a[2] = ({element}) (@a[2] {operator} @k); @sum += @b[$lane];
         @sum += @k; ¦ @sum -= @a[$lane]; ¦ @a[$lane] = ({element}) Math.min(@a[$lane] {operator} @b[$lane], @b[$lane]);
         @a[$lane] = ({element}) (@a[$lane] {operator} @b[$lane] {operator} $small); ¦ @sum = Math.min(@a[$lane], @sum);
     """.replace("^=", "-=" if operator == "$operator" else "^="))

@@ -7,7 +7,7 @@
 // Records are runs of numbers, and of whole addresses.
 //
 //   roots:   count, slot...
-//   scope:   caller, method, bci, values (locals), values (stack), values (locks), count, object...
+//   scope:   caller, method, bci, values (locals), values (stack), values (locks), [skipped locks], count, object...
 //   object:  class, length, value (box cache), count, (offset, type, value)...
 //   values:  count, value...
 //   value:   payload << 5 | width << 3 | kind; a constant's payload follows as a number of its own
@@ -101,6 +101,7 @@ uint32_t SafepointWriter::addScope(uint32_t caller, const Scope& scope, std::spa
   values(scope.locals);
   values(scope.stack);
   values(scope.locks);
+  if (!scope.locks.empty()) out_.number(scope.skippedLocks);
   out_.number(objects.size());
   for (const VirtualObject& object : objects) {
     address(object.type);
@@ -136,7 +137,9 @@ FrameState decodeFrameState(const uint8_t* data, const SafepointInfo& info) {
   for (uint32_t offset = info.stateOffset; offset != 0;) {
     Decoder in(data + offset);
     offset = in.number();
-    state.scopes.push_back({in.pointer<Method>(), in.number<int>(), in.values(), in.values(), in.values()});
+    Scope& scope =
+        state.scopes.emplace_back(Scope{in.pointer<Method>(), in.number<int>(), in.values(), in.values(), in.values()});
+    if (!scope.locks.empty()) scope.skippedLocks = in.number<uint32_t>();
     if (state.scopes.size() == 1) state.objects = in.objects();
   }
   std::reverse(state.scopes.begin(), state.scopes.end());

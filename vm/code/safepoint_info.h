@@ -40,6 +40,14 @@ struct Scope {
   std::vector<ValueLocation> stack;
   /// The objects that it has locked, outermost first; a synchronized method's own is the first.
   std::vector<ValueLocation> locks;
+  /// A bit for each of those that the code has not taken, since the frame holds it already.
+  uint32_t skippedLocks = 0;
+
+  /// 0 for a lock that is too deep to be skipped.
+  static uint32_t bitOf(size_t lock) { return lock < 32 ? 1U << lock : 0; }
+  bool hasTaken(size_t lock) const {
+    return locks[lock].kind != ValueLocation::Kind::kVirtual && (skippedLocks & bitOf(lock)) == 0;
+  }
 };
 
 /// An allocation that the compiler removed. Deoptimisation makes it, and locks it once for each mention in `locks`.

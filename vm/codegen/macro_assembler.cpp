@@ -29,8 +29,21 @@ x86::Mem metadataField(Gpr address, size_t offset) {
 
 x86::Mem lockStackTop() { return threadField(offsetof(Thread, lockStack.top), 8); }
 
-/// The entry `distance` after the one whose address is in the scratch register.
-x86::Mem lockStackEntry(int distance) { return x86::dword_ptr(kScratch, distance * static_cast<int32_t>(sizeof(Ref))); }
+constexpr int32_t kLockEntrySize = sizeof(LockStack::Entry);
+
+void jumpIfLockStackFull(MacroAssembler& masm, Label target) {
+  masm.mov(kScratch, lockStackTop());
+  masm.cmp(kScratch, threadField(offsetof(Thread, lockStack.limit), 8));
+  masm.jae(target);
+}
+
+/// A whole register is an entry that is not repeated.
+void pushLockEntry(MacroAssembler& masm, const x86::Gpq& entry) {
+  masm.mov(kScratch, lockStackTop());
+  masm.mov(x86::qword_ptr(kScratch), entry);
+  masm.add(kScratch, kLockEntrySize);
+  masm.mov(lockStackTop(), kScratch);
+}
 
 }  // namespace
 
@@ -230,30 +243,48 @@ void MacroAssembler::exchangeLockBits(Gpr object, uint32_t expected, Label slow)
 }
 
 void MacroAssembler::lockObject(Gpr object, Label slow) {
-  Label push = newLabel();
-  mov(kScratch, lockStackTop());
-  cmp(kScratch, threadField(offsetof(Thread, lockStack.limit), 8));
-  jae(slow);
-  cmp(lockStackEntry(-1), reg32(object));
-  short_().je(push);
+  jumpIfLockStackFull(*this, slow);
+  test(objectField(object, Object::kMarkOffset, 1), mark::kLocked);
+  jnz(slow);
   exchangeLockBits(object, mark::kUnlocked, slow);
-  mov(kScratch, lockStackTop());
-  bind(push);
-  mov(lockStackEntry(0), reg32(object));
-  add(kScratch, sizeof(Ref));
-  mov(lockStackTop(), kScratch);
+  pushLockEntry(*this, reg64(object));
+}
+
+void MacroAssembler::lockAgain(Gpr object, Label done) {
+  Label search = newLabel();
+  Label other = newLabel();
+  jumpIfLockStackFull(*this, other);
+  bind(search);
+  this->sub(kScratch, kLockEntrySize);
+  mov(x86::r11d, x86::dword_ptr(kScratch));
+  test(x86::r11d, x86::r11d);
+  short_().jz(other);
+  cmp(x86::r11d, reg32(object));
+  jne(search);
+  bts(x86::r11, 8 * offsetof(LockStack::Entry, isRepeated));
+  pushLockEntry(*this, x86::r11);
+  jmp(done);
+  bind(other);
 }
 
 void MacroAssembler::unlockObject(Gpr object, Label slow) {
-  Label pop = newLabel();
   mov(kScratch, lockStackTop());
-  cmp(lockStackEntry(-1), reg32(object));
+  cmp(x86::qword_ptr(kScratch, -kLockEntrySize), reg64(object));
   jne(slow);
-  cmp(lockStackEntry(-2), reg32(object));
-  short_().je(pop);
   exchangeLockBits(object, mark::kLocked, slow);
-  bind(pop);
-  this->sub(lockStackTop(), sizeof(Ref));
+  this->sub(lockStackTop(), kLockEntrySize);
+}
+
+void MacroAssembler::unlockRepeated(Gpr object, Label done) {
+  Label other = newLabel();
+  mov(kScratch, lockStackTop());
+  mov(x86::r11, x86::qword_ptr(kScratch, -kLockEntrySize));
+  btc(x86::r11, 8 * offsetof(LockStack::Entry, isRepeated));
+  cmp(x86::r11, reg64(object));
+  short_().jne(other);
+  this->sub(lockStackTop(), kLockEntrySize);
+  jmp(done);
+  bind(other);
 }
 
 void MacroAssembler::selectVirtual(uint32_t vtableIndex) {

@@ -97,6 +97,9 @@ class MacroAssembler : public x86::Assembler {
   /// The uncontended cases of monitorEnter() and monitorExit(); `slow` calls those. `object` is not null.
   void lockObject(Gpr object, Label slow);
   void unlockObject(Gpr object, Label slow);
+  /// For `slow` to try first: the same for a lock that the thread holds more than once. Otherwise they fall through.
+  void lockAgain(Gpr object, Label done);
+  void unlockRepeated(Gpr object, Label done);
 
   /// Each leaves in the method register the Method for the receiver in the first argument register.
   void selectVirtual(uint32_t vtableIndex);

@@ -132,8 +132,8 @@ class Deoptimizer {
       }
     }
     for (const Scope& scope : state_.scopes) {
-      for (const ValueLocation& lock : scope.locks) {
-        if (lock.kind == ValueLocation::Kind::kVirtual) monitorEnter(thread_, objects_[lock.payload]);
+      for (size_t i = 0; i < scope.locks.size(); i++) {
+        if (!scope.hasTaken(i)) monitorEnter(thread_, thread_.handle(read(scope.locks[i]).asObject()));
       }
     }
     return {};
@@ -141,8 +141,8 @@ class Deoptimizer {
 
   void releaseLocks() {
     for (const Scope& scope : state_.scopes) {
-      for (const ValueLocation& lock : scope.locks) {
-        if (lock.kind != ValueLocation::Kind::kVirtual) monitorExit(thread_, read(lock).asObject());
+      for (size_t i = 0; i < scope.locks.size(); i++) {
+        if (scope.hasTaken(i)) monitorExit(thread_, read(scope.locks[i]).asObject());
       }
     }
   }

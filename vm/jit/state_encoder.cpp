@@ -44,6 +44,7 @@ uint32_t StateEncoder::encodeScope(const State& state, std::span<const VirtualOb
   locateAll(locals, scope_.locals);
   locateAll(state.values.subspan(state.method->maxLocals, state.stackSize), scope_.stack);
   locateAll(state.values.last(state.lockCount), scope_.locks);
+  scope_.skippedLocks = state.skippedLocks;
   return writer_.addScope(caller, scope_, objects);
 }
 

@@ -41,6 +41,10 @@ LockWait lockWaitOf(const Thread& thread) {
     const Thread* owner = monitorOwner(monitor);
     return {monitor, owner != nullptr && owner != &thread ? owner->javaThread.get() : nullptr};
   }
+  return parkWaitOf(thread);
+}
+
+LockWait parkWaitOf(const Thread& thread) {
   const Object* self = thread.javaThread.get();
   Object* blocker = self != nullptr && isParked(self) ? self->getObject(offsets.Thread_parkBlocker) : nullptr;
   return {blocker, blocker != nullptr ? synchronizerOwner(blocker) : nullptr};

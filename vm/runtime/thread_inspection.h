@@ -16,7 +16,9 @@ struct LockWait {
 
 /// At a safepoint.
 LockWait lockWaitOf(const Thread& thread);
-/// At a safepoint. The java.lang.Thread that owns an AbstractOwnableSynchronizer; null for any other object.
+/// The same but for monitors, so it needs no safepoint.
+LockWait parkWaitOf(const Thread& thread);
+/// The java.lang.Thread that owns an AbstractOwnableSynchronizer; null for any other object.
 Object* synchronizerOwner(const Object* object);
 /// At a safepoint. Each cycle of threads that wait for a lock of the next.
 std::vector<std::vector<Thread*>> findDeadlocks(bool monitorsOnly);

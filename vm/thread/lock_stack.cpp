@@ -5,23 +5,18 @@
 
 namespace siphon {
 
-std::span<Ref> LockStack::entriesOf(const Object* object) {
+LockStack::Entry* LockStack::find(const Object* object) {
   auto fromTop = std::views::reverse(entries());
-  auto last = std::ranges::find(fromTop, Ref::to(object));
-  if (last == fromTop.end()) return {top, top};
-  auto first = std::find_if(last, fromTop.end(), [&](Ref entry) { return entry != *last; });
-  return {first.base(), last.base()};
+  auto found = std::ranges::find(fromTop, Ref::to(object), &Entry::object);
+  return found != fromTop.end() ? &*found : nullptr;
 }
 
-void LockStack::insert(const Ref* place, const Object* object) {
-  ptrdiff_t above = top - place;
+void LockStack::push(Entry entry) {
   if (top == limit) grow();
-  std::copy_backward(top - above, top, top + 1);
-  top[-above] = Ref::to(object);
-  top++;
+  *top++ = entry;
 }
 
-void LockStack::remove(Ref* entry) { top = std::copy(entry + 1, top, entry); }
+void LockStack::remove(Entry* entry) { top = std::copy(entry + 1, top, entry); }
 
 void LockStack::grow() {
   constexpr size_t kFirstSize = 16;

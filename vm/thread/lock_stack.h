@@ -7,30 +7,34 @@
 
 namespace siphon {
 
-/// The objects that a thread has locked, innermost last.
-///
-/// Invariants, on which the generated fast paths rely: an object on it is locked by that thread, unless the thread is
-/// in wait() on it; and it is there once for each time that it is held, in adjacent entries.
+/// The locks that a thread holds, once for each time that it has taken them, innermost last. An object on it is locked
+/// by that thread, unless the thread is in wait() on it.
 class LockStack {
  public:
+  struct Entry {
+    Ref object;
+    /// 1 if an earlier entry has the same object.
+    uint32_t isRepeated = 0;
+  };
+
   LockStack() { grow(); }
   LockStack(const LockStack&) = delete;
 
-  std::span<Ref> entries() { return {storage_.data() + 1, top}; }
-  /// Empty, at the top of the stack, if there are none.
-  std::span<Ref> entriesOf(const Object* object);
-  void insert(const Ref* place, const Object* object);
-  void remove(Ref* entry);
+  std::span<Entry> entries() { return {storage_.data() + 1, top}; }
+  /// The last for that object, or null.
+  Entry* find(const Object* object);
+  void push(Entry entry);
+  void remove(Entry* entry);
 
   // Generated code pushes and pops by itself.
-  Ref* top = nullptr;
-  Ref* limit = nullptr;
+  Entry* top = nullptr;
+  Entry* limit = nullptr;
 
  private:
   void grow();
 
-  /// The first element is never an object, so that the fast paths can look below the first entry.
-  std::vector<Ref> storage_;
+  /// The first element has no object, and ends the searches of generated code.
+  std::vector<Entry> storage_;
 };
 
 }  // namespace siphon

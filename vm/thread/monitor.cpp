@@ -1,7 +1,6 @@
 #include "vm/thread/monitor.h"
 
 #include <algorithm>
-#include <span>
 
 #include "vm/base/assert.h"
 #include "vm/object/known.h"
@@ -13,26 +12,23 @@ namespace siphon {
 
 void monitorEnter(Thread& thread, Handle<> object) {
   SIPHON_CHECK(object.slot() != nullptr);
-  LockStack& stack = thread.lockStack;
-  if (lock_bits::change(object.get(), mark::kUnlocked, mark::kLocked)) return stack.insert(stack.top, object.get());
-  const std::span<Ref> entries = stack.entriesOf(object.get());
-  if (entries.empty() && !lock_bits::tryLockForAWhile(object.get())) {
+  const bool isHeld = lock_bits::of(object.get()) != mark::kUnlocked && holdsLock(thread, object.get());
+  if (!isHeld && !lock_bits::tryLockForAWhile(object.get()))
     MonitorTable::inflate(thread, object.get()).acquire(thread);
-  }
-  stack.insert(entries.data() + entries.size(), object.get());
+  thread.lockStack.push({Ref::to(object.get()), isHeld ? 1U : 0U});
 }
 
 bool monitorExit(Thread& thread, Object* object) {
-  const std::span<Ref> entries = thread.lockStack.entriesOf(object);
-  if (entries.empty()) return false;
-  if (entries.size() == 1 && !lock_bits::change(object, mark::kLocked, mark::kUnlocked)) {
+  LockStack::Entry* entry = thread.lockStack.find(object);
+  if (entry == nullptr) return false;
+  if (entry->isRepeated == 0 && !lock_bits::change(object, mark::kLocked, mark::kUnlocked)) {
     MonitorTable::find(object)->release();
   }
-  thread.lockStack.remove(&entries.back());
+  thread.lockStack.remove(entry);
   return true;
 }
 
-bool holdsLock(Thread& thread, const Object* object) { return !thread.lockStack.entriesOf(object).empty(); }
+bool holdsLock(Thread& thread, const Object* object) { return thread.lockStack.find(object) != nullptr; }
 
 WaitResult monitorWait(Thread& thread, Handle<> object, int64_t millis) {
   if (!holdsLock(thread, object.get())) return WaitResult::kNotOwner;
@@ -50,7 +46,7 @@ bool monitorNotify(Thread& thread, Object* object, bool all) {
 }
 
 void releaseAllMonitors(Thread& thread) {
-  while (!thread.lockStack.entries().empty()) monitorExit(thread, thread.lockStack.entries().back().get());
+  while (!thread.lockStack.entries().empty()) monitorExit(thread, thread.lockStack.entries().back().object.get());
 }
 
 Thread* monitorOwner(const Object* object) {

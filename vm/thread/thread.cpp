@@ -116,7 +116,7 @@ bool Thread::takeInterrupt() const { return isInterrupted() && interruptFlag(jav
 
 void Thread::visitRoots(RootVisitor visit) {
   for (Ref* slot : {&pendingException, &javaThread, &blockedOn, &waitingOn, &stopException}) visit(slot);
-  for (Ref& entry : lockStack.entries()) visit(&entry);
+  for (LockStack::Entry& entry : lockStack.entries()) visit(&entry.object);
   handles.visitRoots(visit);
 }
 

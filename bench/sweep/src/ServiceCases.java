@@ -15,6 +15,12 @@ final class ServiceCases extends Sweep {
         }
     }
 
+    private static int lockInTurn(Object first, Object second, int depth) {
+        synchronized (first) {
+            return depth == 0 ? 0 : 1 + lockInTurn(second, first, depth - 1);
+        }
+    }
+
     private static Thread startWaitingFor(CountDownLatch end) {
         Thread thread = new Thread(() -> {
             try {
@@ -32,6 +38,7 @@ final class ServiceCases extends Sweep {
         Object[] locks = Stream.generate(Object::new).limit(201).toArray();
         time("recursive-lock", () -> lockFrom(locks, 0, 0, 200));
         time("many-locks", () -> lockFrom(locks, 0, 1, 200));
+        time("locks-in-turn", () -> lockInTurn(locks[0], locks[1], 20));
         time("volatile-stores", () -> {
             for (int i = 0; i < 300; i++) {
                 progress = i;
@@ -71,6 +78,8 @@ final class ServiceCases extends Sweep {
             }
             return known;
         });
+        time("state-of-one-thread", () -> count(threads.getThreadInfo(ids[99]) != null));
+        time("time-of-no-thread", () -> threads.getThreadCpuTime(Long.MAX_VALUE));
         end.countDown();
     }
 }

@@ -76,6 +76,13 @@ final class ShapeCases extends Sweep {
             }
             return longOut[999];
         });
+        time("running-mean", () -> {
+            double mean = 0;
+            for (double x : doubles) {
+                mean = (mean + x) / 2;
+            }
+            return Double.doubleToLongBits(mean);
+        });
         time("polynomial", () -> {
             for (int i = 0; i < doubles.length; i++) {
                 double x = doubles[i];

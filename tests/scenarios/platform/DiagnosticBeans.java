@@ -1,5 +1,5 @@
 // Flags that change, heap dumps and the commands of jcmd, as a program reaches them.
-// flags: -Xmx64m
+// flags: -Xmx64m -XX:-OmitStackTraceInFastThrow
 import com.sun.management.HotSpotDiagnosticMXBean;
 import com.sun.management.VMOption;
 import java.lang.management.ManagementFactory;
@@ -36,7 +36,18 @@ public class DiagnosticBeans {
         Check.print("no folder", Check.attempt(() -> BEAN.dumpHeap(file.toString(), false)));
     }
 
+    static String messageOf(String text) {
+        try {
+            return text.trim();
+        } catch (NullPointerException e) {
+            return e.getMessage();
+        }
+    }
+
     public static void main(String[] args) throws Exception {
+        Check.hot("with details", () -> messageOf(null));
+        change("ShowCodeDetailsInExceptionMessages", "false");
+        Check.hot("without", () -> messageOf(null));
         change("HeapDumpOnOutOfMemoryError", "true");
         change("HeapDumpPath", "some where");
         change("MinHeapFreeRatio", "80");

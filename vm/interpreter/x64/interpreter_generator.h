@@ -118,6 +118,7 @@ class InterpreterGenerator : public RoutineAssembler {
   void emitMonitorExit();
   void emitUnlockOnReturn();
   void lockIntoFrame();
+  void unlockOrJump(Label slow);
   x86::Mem lockSlot(int distance);
 
   // call_handlers.cpp

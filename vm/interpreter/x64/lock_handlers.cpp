@@ -16,12 +16,25 @@ Mem InterpreterGenerator::lockSlot(int distance) {
 /// The object is in edx, and the frame has a free lock slot.
 void InterpreterGenerator::lockIntoFrame() {
   Label done = newLabel();
-  lockObject(Gpr::kRdx, outOfLine([this, done] {
+  Label locked = newLabel();
+  lockObject(Gpr::kRdx, outOfLine([this, locked, done] {
+               lockAgain(Gpr::kRdx, locked);
                callSlowPath(lockSlowly);
                jmp(done);
              }));
+  bind(locked);
   mov(lockSlot(1), edx);
   inc(SIPHON_FRAME_MEMBER(lockCount));
+  bind(done);
+}
+
+/// The object is in edx.
+void InterpreterGenerator::unlockOrJump(Label slow) {
+  Label done = newLabel();
+  unlockObject(Gpr::kRdx, outOfLine([this, slow, done] {
+                 unlockRepeated(Gpr::kRdx, done);
+                 jmp(slow);
+               }));
   bind(done);
 }
 
@@ -71,7 +84,7 @@ void InterpreterGenerator::emitMonitorExit() {
   jbe(slow);
   cmp(lockSlot(0), edx);
   jne(slow);
-  unlockObject(Gpr::kRdx, slow);
+  unlockOrJump(slow);
   dec(SIPHON_FRAME_MEMBER(lockCount));
   finish();
 }
@@ -91,7 +104,7 @@ void InterpreterGenerator::emitUnlockOnReturn() {
   mov(edx, lockSlot(0));
   test(edx, edx);
   jz(slow);
-  unlockObject(Gpr::kRdx, slow);
+  unlockOrJump(slow);
   mov(SIPHON_FRAME_MEMBER(lockCount), 0);
   dispatch(0);
 }

@@ -68,7 +68,9 @@ void Parser::mergeEdges(Entry& edges) {
   Paths paths;
   for (const Edge& edge : edges) {
     paths.push_back({edge.block, nullptr});
-    if (edge.frame.locks.size() != edges[0].frame.locks.size()) build_.obstacle = "unbalanced locks";
+    if (edge.frame.locks.size() != edges[0].frame.locks.size() ||
+        edge.frame.skippedLocks != edges[0].frame.skippedLocks)
+      build_.obstacle = "unbalanced locks";
   }
   join(paths);
   frame_ = edges[0].frame;
@@ -105,7 +107,8 @@ void Parser::enterLoop(Entry& entry) {
 
 void Parser::closeLoop(const BytecodeBlock& header) {
   const Edge& start = entries_[header.order][0];
-  if (frame_.locks != start.frame.locks) build_.obstacle = "unbalanced locks";
+  if (frame_.locks != start.frame.locks || frame_.skippedLocks != start.frame.skippedLocks)
+    build_.obstacle = "unbalanced locks";
   out_.add(Op::kPoll, Type::kVoid)->state = captureState(header, header.start, frame_.top);
   for (size_t slot = 0; slot < start.frame.top; slot++) {
     Node* phi = start.frame.slots[slot];

@@ -87,8 +87,15 @@ Node* Parser::callRuntime(RuntimeFunction function, Type result, std::initialize
   return addCall(call, stateBefore(), Resume::kReexecute);
 }
 
+bool Parser::holdsLock(const Node* object) const {
+  return std::ranges::count(frame_.locks, object) > 0 || (caller_ != nullptr && caller_->holdsLock(object));
+}
+
 void Parser::lock(Node* object, int nextBci) {
+  uint32_t skipped = holdsLock(object) ? Scope::bitOf(frame_.locks.size()) : 0;
   frame_.locks.push_back(object);
+  frame_.skippedLocks |= skipped;
+  if (skipped != 0) return;
   const BytecodeBlock& next = nextBci == block_->end ? *block_->next(nextBci) : *block_;
   out_.add(Op::kLock, Type::kVoid, {object})->state = captureState(next, nextBci, frame_.top);
 }
@@ -100,12 +107,15 @@ void Parser::unlock(Node* object) {
     return;
   }
   out_.guard({Cond::kEqual, object, frame_.locks.back()}, stateBefore(), TrapReason::kClassCheck);
-  out_.add(Op::kUnlock, Type::kVoid, {frame_.locks.back()});
+  uint32_t bit = Scope::bitOf(frame_.locks.size() - 1);
+  if ((frame_.skippedLocks & bit) == 0) out_.add(Op::kUnlock, Type::kVoid, {frame_.locks.back()});
+  frame_.skippedLocks &= ~bit;
   frame_.locks.pop_back();
 }
 
 void Parser::leaveMethod(Paths& exits, Node* value) {
-  if (method_.isSynchronized()) out_.add(Op::kUnlock, Type::kVoid, {frame_.locks[0]});
+  if (method_.isSynchronized() && (frame_.skippedLocks & Scope::bitOf(0)) == 0)
+    out_.add(Op::kUnlock, Type::kVoid, {frame_.locks[0]});
   exits.push_back({out_.block(), value});
   out_.resume(nullptr);
 }

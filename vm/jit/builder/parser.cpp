@@ -71,7 +71,7 @@ State* Parser::captureState(const BytecodeBlock& block, int bci, size_t top) {
     catches = bci >= method_.handler(i).startBci && bci < method_.handler(i).endBci;
   }
   return make<State>(&method_, bci, callerState_, static_cast<uint16_t>(top - method_.maxLocals),
-                     static_cast<uint16_t>(frame_.locks.size()), catches, values);
+                     static_cast<uint16_t>(frame_.locks.size()), catches, values, frame_.skippedLocks);
 }
 
 State* Parser::stateBefore() {

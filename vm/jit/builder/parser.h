@@ -61,6 +61,8 @@ class Parser {
     Vector<Node*> slots;
     size_t top = 0;
     Vector<Node*> locks;
+    /// As Scope::skippedLocks.
+    uint32_t skippedLocks = 0;
   };
 
   struct Edge {
@@ -113,6 +115,7 @@ class Parser {
   void raise(Node* exception);
   Node* addCall(Node* call, State* state, Resume resume);
   Node* callRuntime(RuntimeFunction function, Type result, std::initializer_list<Node*> arguments);
+  bool holdsLock(const Node* object) const;
   void lock(Node* object, int nextBci);
   void unlock(Node* object);
   void leaveMethod(Paths& exits, Node* value);

@@ -228,6 +228,17 @@ Node* foldRootOfFloat(Writer& out, const Node* node) {
   return wasFloat ? out.add(Op::kSqrt, Type::kFloat, {widened->input(0)}) : nullptr;
 }
 
+/// The reciprocal of a power of two is exact, if it is in range.
+Node* foldFloatingDivision(Writer& out, const Node* node) {
+  constexpr double kLimit = 0x1p100;
+  double divisor = node->input(1)->isConstant() ? floatingValue(node->input(1)) : 0;
+  constexpr int kSignAndExponentBits = 12;
+  if (std::bit_cast<uint64_t>(divisor) << kSignAndExponentBits != 0 || std::abs(divisor) > kLimit ||
+      std::abs(divisor) < 1 / kLimit)
+    return nullptr;
+  return out.binary(Op::kMul, node->input(0), floatingConstant(out.graph, node->type, 1 / divisor));
+}
+
 Node* foldInteger(Writer& out, Node* node) {
   Node* first = node->input(0);
   if (node->op == Op::kNarrow) return first->range.isWithin(IntRange::of(node->access)) ? first : nullptr;
@@ -302,7 +313,8 @@ Node* foldArithmetic(Writer& writer, Node* node) {
   }
   if (node->has(kCommutative) && node->input(0)->isConstant()) std::swap(node->inputs[0], node->inputs[1]);
   if (node->op == Op::kBitcast && node->input(0)->op == Op::kBitcast) return node->input(0)->input(0);
-  if (isFloating(node->type)) return foldRootOfFloat(writer, node);
+  if (isFloating(node->type))
+    return node->op == Op::kDiv ? foldFloatingDivision(writer, node) : foldRootOfFloat(writer, node);
   if (!isFloating(node->input(0)->type)) {
     if (Node* simpler = foldInteger(writer, node)) return simpler;
   }

@@ -75,6 +75,8 @@ struct State {
   bool catches;
   /// Locals, then stack, then locks. Null is a dead slot.
   std::span<Node*> values;
+  /// As Scope::skippedLocks.
+  uint32_t skippedLocks = 0;
   /// For walks that visit each state once; see Graph::newVisit().
   uint32_t visit = 0;
 };

@@ -27,7 +27,7 @@ class LoopOptimizer {
       bool alwaysRuns = runsInEveryIteration(loop_, block);
       std::erase_if(block->nodes, [&](Node* node) { return hoist(node, alwaysRuns); });
     }
-    carryFields();
+    carryStores();
     std::optional<CountedLoop> counted = findCountedLoop(loop_);
     if (!counted) return;
     if (movesChecks_ && loop_.header->frequency >= kMinTripsForChecks * ahead_.frequency()) {
@@ -71,13 +71,17 @@ class LoopOptimizer {
       if (!value->isConstant()) tainted_.push_back(objectBehind(value));
     }
     if (!canMove(node, isSafe, alwaysRuns)) return false;
-    // Its own check may have been proven from the counter.
+    placeAhead(node);
+    return true;
+  }
+
+  /// Its own check may have been proven from the counter.
+  void placeAhead(Node* node) {
     if (node->op == Op::kLoadElement)
       ahead_.addCheck({Cond::kBelow, node->input(1), ahead_.add(Op::kArrayLength, Type::kInt, {node->input(0)})});
     if ((node->op == Op::kDiv || node->op == Op::kRem) && !isFloating(node->type))
       ahead_.addCheck({Cond::kNotEqual, node->input(1), graph_.constant(node->type, 0)});
     ahead_.place(node);
-    return true;
   }
 
   bool hoistCheck(const Node* guard, bool alwaysRuns) {
@@ -105,34 +109,45 @@ class LoopOptimizer {
     return node->op != Op::kLoadElement || (alwaysRuns && movesChecks_);
   }
 
-  /// The loop's only store to that field, if each iteration makes it after the load, to the same object; or null.
+  /// The loop's only store that may reach what the load reads, if each iteration makes it after the load, to just that
+  /// place; or null.
   const Node* storeThatFollows(const Node* load) const {
     const Node* found = nullptr;
     bool isAfterLoad = false;
     for (const Block* block : loop_.blocks) {
       for (const Node* node : block->nodes) {
         isAfterLoad |= node == load;
-        if (node->op != Op::kStoreField || node->subject != load->subject) continue;
+        if ((node->writes() >> load->alias & 1) == 0 || node->subject != load->subject) continue;
         if (found != nullptr || !isAfterLoad) return nullptr;
         found = node;
       }
     }
-    return found != nullptr && found->input(0) == load->input(0) && runsInEveryIteration(loop_, found->block) ? found
-                                                                                                              : nullptr;
+    bool isSamePlace = found != nullptr && found->has(kWrites) && found->access == load->access &&
+                       std::equal(load->inputs.begin(), load->inputs.end(), found->inputs.begin());
+    return isSamePlace && runsInEveryIteration(loop_, found->block) ? found : nullptr;
   }
 
-  /// Hands what one iteration stores in a field to the next in a register. The store stays.
-  void carryFields() {
+  bool readsInvariantPlace(const Node* load) const {
+    auto isUsable = [this](Node* input) { return !loop_.defines(input) && !isTainted(input); };
+    return (load->op == Op::kLoadField || (load->op == Op::kLoadElement && movesChecks_)) &&
+           classfile::stackType(load->access) == load->access && std::ranges::all_of(load->inputs, isUsable);
+  }
+
+  /// Hands what one iteration stores in a field or element to the next in a register. The store stays.
+  void carryStores() {
     if (!loop_.isInnermost || loop_.writes == ~uint64_t{0}) return;
     bool changed = false;
     for (Block* block : loop_.blocks) {
       for (Node* load : block->nodes) {
-        if (load->op != Op::kLoadField || loop_.defines(load->input(0)) || isTainted(load->input(0))) continue;
-        const Node* store = classfile::stackType(load->access) == load->access ? storeThatFollows(load) : nullptr;
+        const Node* store = readsInvariantPlace(load) ? storeThatFollows(load) : nullptr;
         if (store == nullptr) continue;
-        Node* first = ahead_.add(Op::kLoadField, load->type, {load->input(0)});
-        first->setField(load->subjectAs<Field>());
-        Vector<Node*> values(loop_.header->predecessors.size(), store->input(1));
+        Node* first = graph_.newNode(load->op, load->type, load->inputs);
+        first->access = load->access;
+        first->alias = load->alias;
+        first->immediate = load->immediate;
+        first->subject = load->subject;
+        placeAhead(first);
+        Vector<Node*> values(loop_.header->predecessors.size(), store->inputs.back());
         values[0] = first;
         load->replacement = graph_.newPhi(loop_.header, load->type, values);
         load->replacement->refType = first->refType = load->refType;

@@ -285,10 +285,16 @@ void Generator::emitSlowPaths() {
         emitRuntimeCall(node_->op == Op::kNewArray ? runtime::newArray : runtime::newInstance);
         mov(resultGp(), x86::r10d);
         break;
+      case Op::kLock:
+        lockAgain(input(0).gpr(), path.resume);
+        emitRuntimeCall(runtime::lock);
+        break;
+      case Op::kUnlock:
+        unlockRepeated(input(0).gpr(), path.resume);
+        emitRuntimeCall(runtime::unlock);
+        break;
       default:
-        emitRuntimeCall(node_->op == Op::kPoll   ? runtime::poll
-                        : node_->op == Op::kLock ? runtime::lock
-                                                 : runtime::unlock);
+        emitRuntimeCall(runtime::poll);
     }
     jmp(path.resume);
   }

@@ -47,7 +47,7 @@ class ThreadsById {
     // A monitor asks for one thread after another, so the index outlives the question.
     static auto& index = *new std::unordered_map<int64_t, Thread*>();
     static uint64_t removals = 0;
-    if (!isRenewed_ && (removals != threadListRemovals() || !index.contains(id))) {
+    if (!isRenewed_ && (removals != threadListRemovals() || (!index.contains(id) && isLive(id)))) {
       isRenewed_ = true;
       removals = threadListRemovals();
       index.clear();
@@ -58,6 +58,12 @@ class ThreadsById {
   }
 
  private:
+  static bool isLive(int64_t id) {
+    bool found = false;
+    forEachThread([&](const Thread& each) { found |= idOf(each) == id; });
+    return found;
+  }
+
   Thread& current_;
   bool isRenewed_ = false;
 };
@@ -85,14 +91,15 @@ struct Stalls {
 };
 
 struct Snapshot {
-  Snapshot(Thread& thread, Thread& target, const DumpRequest& request)
+  /// Outside a safepoint it has no frames and no monitor.
+  Snapshot(Thread& thread, Thread& target, const DumpRequest& request, bool isAtSafepoint)
       : javaThread(thread.handle(target.javaThread.get())),
         state(javaThread->get<int32_t>(offsets.Thread_threadStatus) |
               (target.state == ThreadState::kInNative ? kInNativeFlag : 0)),
         blocked(target.blocked),
-        waited(target.waited),
-        frames(captureFrames(thread, target, request.maxDepth < 0 ? SIZE_MAX : request.maxDepth)) {
-    const LockWait wait = lockWaitOf(target);
+        waited(target.waited) {
+    if (isAtSafepoint) frames = captureFrames(thread, target, request.maxDepth < 0 ? SIZE_MAX : request.maxDepth);
+    const LockWait wait = isAtSafepoint ? lockWaitOf(target) : parkWaitOf(target);
     lock = thread.handle(wait.lock);
     lockOwner = thread.handle(wait.owner);
     if (!request.withMonitors) return;
@@ -127,15 +134,32 @@ void addSynchronizers(Thread& thread, Snapshots& snapshots) {
   }
 }
 
-Snapshots takeSnapshots(Thread& thread, jlongArray ids, const DumpRequest& request) {
+Snapshots snapshotEach(Thread& thread, jlongArray ids, const DumpRequest& request, bool isAtSafepoint) {
   Snapshots snapshots;
-  SafepointScope safepoint(thread, "ThreadDump");
   ThreadsById threads(thread);
   std::vector<int64_t> all = ids != nullptr ? std::vector<int64_t>() : liveIds();
   for (const int64_t id : ids != nullptr ? elementsOf(ids) : std::span(all)) {
     snapshots.emplace_back();
-    if (Thread* target = threads.find(id)) snapshots.back().emplace(thread, *target, request);
+    if (Thread* target = threads.find(id)) snapshots.back().emplace(thread, *target, request, isAtSafepoint);
   }
+  return snapshots;
+}
+
+bool wantsMonitor(const std::optional<Snapshot>& snapshot) {
+  const auto status = static_cast<ThreadStatus>(snapshot ? snapshot->state & ~kInNativeFlag : 0);
+  return status == ThreadStatus::kBlockedOnMonitor || status == ThreadStatus::kWaiting ||
+         status == ThreadStatus::kTimedWaiting;
+}
+
+/// The states alone are read without stopping the program, unless the owner of a monitor has to be found.
+Snapshots takeSnapshots(Thread& thread, jlongArray ids, const DumpRequest& request) {
+  Snapshots snapshots;
+  if (request.maxDepth == 0 && !request.withMonitors && !request.withSynchronizers) {
+    withThreadListLocked([&] { snapshots = snapshotEach(thread, ids, request, false); });
+    if (std::ranges::none_of(snapshots, wantsMonitor)) return snapshots;
+  }
+  SafepointScope safepoint(thread, "ThreadDump");
+  snapshots = snapshotEach(thread, ids, request, true);
   if (request.withSynchronizers) addSynchronizers(thread, snapshots);
   return snapshots;
 }
