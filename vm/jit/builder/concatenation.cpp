@@ -83,6 +83,7 @@ int Parser::endOfConcatenation(const Instruction& start) {
 
 void Parser::concatenate(const Instruction& start, int end) {
   stateBefore();  // Stays that of the `new`.
+  isInChain_ = true;
   Vector<Piece> pieces;
   for (const Instruction& instruction : classfile::Instructions(method_.code().first(end), start.nextBci() + 1)) {
     bci_ = instruction.bci();
@@ -92,6 +93,7 @@ void Parser::concatenate(const Instruction& start, int end) {
       pieces.push_back({type, pop()});
     }
   }
+  isInChain_ = false;
   push(joinPieces(pieces));
 }
 

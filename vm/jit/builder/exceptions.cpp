@@ -12,7 +12,8 @@ constexpr float kThrowProbability = 0.001F;
 void Parser::check(const Condition& condition, Failure failure, Node* first, Node* second) {
   Condition simplified = condition;
   if (out_.evaluate(simplified).value_or(false)) return;
-  if (!hasTrapped(TrapReason::kException)) return out_.guard(simplified, stateBefore(), TrapReason::kException);
+  if (isInChain_ || !hasTrapped(TrapReason::kException))
+    return out_.guard(simplified, stateBefore(), TrapReason::kException);
 
   auto [passed, failed] = out_.branch(simplified, 1 - kThrowProbability);
   out_.enter(failed);

@@ -188,6 +188,8 @@ class Parser {
   /// Of the stack before the current instruction.
   size_t topBefore_ = 0;
   State* stateBefore_ = nullptr;
+  /// Inside a concatenation no check may throw, whatever another thread adds to the profile meanwhile.
+  bool isInChain_ = false;
   /// Of the current invoke.
   classfile::TypeDescriptor result_;
 };

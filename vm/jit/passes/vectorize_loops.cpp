@@ -117,13 +117,19 @@ class Vectorizer {
     });
   }
 
+  /// A buffer may be a mapped file, and take any time to read.
+  bool takesAsLongAsCopy() const {
+    constexpr size_t kMaxSteps = 16;
+    auto isSlow = [](const Node* node) { return node->op == Op::kDiv || node->op == Op::kSqrt; };
+    return !accesses_.isEmpty() && !accesses_.anyIsRaw() && work_.size() <= kMaxSteps &&
+           std::ranges::none_of(work_, isSlow);
+  }
+
   bool chooseLanes() {
     program_.descends = accesses_.advance() < 0;
     program_.usesMasks = hasWideVectors() && accesses_.advance() == 1;
-    // A loop over arrays takes about as long as a copy of them. A buffer may be a mapped file, and take any time to
-    // read.
-    program_.polls = (accesses_.isEmpty() || accesses_.anyIsRaw()) &&
-                     loop_.anyNode([](const Node* node) { return node->op == Op::kPoll; });
+    program_.polls = !takesAsLongAsCopy() && loop_.anyNode([](const Node* node) { return node->op == Op::kPoll; });
+    if (program_.polls && statements_ > 1) return false;
     if (!fitsLanes(4)) return false;
     if (accumulators_.empty() && !translator_.needs(counted_.counter) &&
         !translator_.needsAnyOfType([](Type type) { return type != Type::kInt; }))

@@ -5,7 +5,7 @@
 
 namespace siphon {
 
-/// The NativeFunction of every method that is implemented through JNI.
+/// The NativeFunction of every method that is implemented through JNI. x64/hot_entry.cpp generates its usual case.
 Value callJniMethod(Thread& thread, Value* arguments, Method& method);
 
 /// What a C function leaves in the two result registers.
