@@ -20,6 +20,19 @@ public class Loops {
         for (int i = 0; i < values.length; i++) totals[index] += values[i];
     }
 
+    /** Of the unrolled loop's four steps, three are only for the checks, and a failed one has the right index. */
+    // IR after final: 5 Add in loop
+    // IR after offsets: 2 Add in loop
+    static int countUntilTooLarge(int[] keys, int[] seen) {
+        int i = 0;
+        try {
+            for (; i < keys.length; i++) seen[keys[i]] = 1;
+        } catch (ArrayIndexOutOfBoundsException tooLarge) {
+            return -i;
+        }
+        return i;
+    }
+
     // IR after loops: no Div in loop
     // IR after loops: no Guard in loop
     static int sumOfShare(int[] values, int shares) {
@@ -139,6 +152,7 @@ public class Loops {
         for (int i = 0; i < Expect.HOT; i++) {
             Expect.equal(54, sum(values, 1, 10));
             Expect.equal(15, sumOfShare(values, 2));
+            Expect.equal(40, countUntilTooLarge(new int[40], new int[1]));
             int[] totals = values.clone();
             addUp(totals, 2, totals);
             Expect.equal(61, totals[2]);
@@ -177,6 +191,9 @@ public class Loops {
         // The iterations before the one that fails must have happened.
         Expect.throwing(ArrayIndexOutOfBoundsException.class, () -> shiftDown(values, 10, -1));
         Expect.equal(100, sum(values, 0, 10));
+        int[] keys = new int[40];
+        keys[22] = 1;
+        Expect.equal(-22, countUntilTooLarge(keys, new int[1]));
         Expect.throwing(ArithmeticException.class, () -> sumOfShare(values, 0));
     }
 }

@@ -10,12 +10,14 @@
 //   scope:   caller, method, bci, values (locals), values (stack), values (locks), [skipped locks], count, object...
 //   object:  class, length, value (box cache), count, (offset, type, value)...
 //   values:  count, value...
-//   value:   payload << 5 | width << 3 | kind; a constant's payload follows as a number of its own
+//   value:   payload << 5 | width << 3 | kind; a constant's payload follows as a number of its own, and so
+//            does the addend that a width of 3 announces
 namespace siphon {
 namespace {
 
 constexpr int kWidthShift = 3;
 constexpr int kPayloadShift = 5;
+constexpr uint64_t kWidthWithAddend = 3;
 
 class Decoder : public NumberReader {
  public:
@@ -29,9 +31,11 @@ class Decoder : public NumberReader {
   ValueLocation value() {
     auto tag = number<uint64_t>();
     auto kind = static_cast<ValueLocation::Kind>(tag & 7);
-    auto width = static_cast<ValueLocation::Width>(tag >> kWidthShift & 3);
-    return {kind, width,
-            static_cast<int64_t>(kind == ValueLocation::Kind::kConstant ? number<uint64_t>() : tag >> kPayloadShift)};
+    uint64_t width = tag >> kWidthShift & 3;
+    auto payload =
+        static_cast<int64_t>(kind == ValueLocation::Kind::kConstant ? number<uint64_t>() : tag >> kPayloadShift);
+    if (width != kWidthWithAddend) return {kind, static_cast<ValueLocation::Width>(width), payload};
+    return {kind, ValueLocation::Width::k32, payload, static_cast<int32_t>(number<uint32_t>())};
   }
 
   std::vector<ValueLocation> values() {
@@ -75,10 +79,12 @@ void SafepointWriter::address(const void* metadata) {
 }
 
 void SafepointWriter::value(const ValueLocation& location) {
-  uint64_t tag = static_cast<uint64_t>(location.kind) | static_cast<uint64_t>(location.width) << kWidthShift;
+  uint64_t width = location.addend != 0 ? kWidthWithAddend : static_cast<uint64_t>(location.width);
+  uint64_t tag = static_cast<uint64_t>(location.kind) | width << kWidthShift;
   bool isConstant = location.kind == ValueLocation::Kind::kConstant;
   out_.number(isConstant ? tag : tag | location.payload << kPayloadShift);
   if (isConstant) out_.number(location.payload);
+  if (location.addend != 0) out_.number(static_cast<uint32_t>(location.addend));
 }
 
 void SafepointWriter::values(std::span<const ValueLocation> locations) {

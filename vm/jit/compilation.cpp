@@ -52,6 +52,7 @@ constexpr Pass kPipeline[] = {
     {"addresses", foldAddresses},
     {"bits", combineBitOperations},
     {"final", dropLoopEntries, false},
+    {"offsets", deferOffsets},
     {"layout", layOutBlocks, false},
     {"lower", lowerToX64, false},
 };

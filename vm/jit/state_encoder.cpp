@@ -58,6 +58,11 @@ ValueLocation StateEncoder::locate(const Node* value) {
   using Width = ValueLocation::Width;
   if (value == nullptr || value->isConstant(0)) return {};
   Width width = value->type == Type::kRef ? Width::kReference : isWide(value->type) ? Width::k64 : Width::k32;
+  if (value->op == Op::kOffset) {
+    ValueLocation location = locate(value->input(0));
+    location.addend = static_cast<int32_t>(value->input(1)->immediate);
+    return location;
+  }
   if (value->op == Op::kVirtualObject) {
     int index = 0;
     for (const VirtualState* contents = node_->virtuals; contents->object != value; contents = contents->next) index++;

@@ -40,7 +40,7 @@ Value PhysicalFrame::read(const ValueLocation& location) const {
     case ValueLocation::Kind::kVirtual:
       SIPHON_UNREACHABLE();
   }
-  return {location.width == ValueLocation::Width::k64 ? bits : static_cast<uint32_t>(bits)};
+  return {location.width == ValueLocation::Width::k64 ? bits : static_cast<uint32_t>(bits + location.addend)};
 }
 
 void PhysicalFrame::deoptimizeLater() const {

@@ -208,14 +208,15 @@ struct Node {
   /// Gives each `Node*&` that deoptimisation needs here. With a `visit`, skips the states that have had it.
   template <typename Action>
   void forEachStateValue(Action action, uint32_t visit = 0) {
+    auto give = [&](Node*& value) { action(value->op == Op::kOffset ? value->inputs[0] : value); };
     for (State* scope = state; scope != nullptr && (visit == 0 || scope->visit != visit); scope = scope->caller) {
       if (visit != 0) scope->visit = visit;
       for (Node*& value : scope->values) {
-        if (value != nullptr) action(value);
+        if (value != nullptr) give(value);
       }
     }
     for (VirtualState* object = virtuals; object != nullptr; object = object->next) {
-      for (Node*& value : object->values) action(value);
+      for (Node*& value : object->values) give(value);
     }
   }
 };

@@ -41,6 +41,7 @@ inline constexpr uint16_t kDroppable = 1 << 11;
 #define SIPHON_IR_OPS(X)                                                                                               \
   X(Constant, kFloating)            /* `immediate`: its bits, an int's sign-extended; a Ref's index in Queries */     \
   X(VirtualObject, kFloating)       /* A removed allocation, as frame states name it; `subject` is its Shape */       \
+  X(Offset, kFloating)              /* An Add of a constant to an int, which only frame states name */                 \
   X(Parameter, kDroppable)          /* `immediate`: its slot. Stands among the entry block's phis */                  \
   X(Phi, kDroppable)                                                                                                   \
   X(Copy, kDroppable)               /* Puts a constant in a register */                                               \
