@@ -28,21 +28,35 @@ struct FaultRecovery {
 
 inline constinit thread_local FaultRecovery* faultRecovery = nullptr;
 
-/// Runs `action`, which holds no resource, and returns false if it met a fault or abort().
+/// From SIPHON_HAS_FAULTED() until it ends, a fault or abort() makes that macro return again, with true. The code
+/// between must hold no resource.
+class FaultScope {
+ public:
+  explicit FaultScope(bool anySignal) { point.anySignal = anySignal; }
+  FaultScope(const FaultScope&) = delete;
+  ~FaultScope() {
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    faultRecovery = nullptr;
+  }
+
+  bool arm() {
+    faultRecovery = &point;
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    return true;
+  }
+
+  FaultRecovery point;
+};
+
+// The handlers do not block their signal, so there is no mask to save.
+#define SIPHON_HAS_FAULTED(scope) (__builtin_setjmp((scope).point.resume) != 0 || !(scope).arm())
+
+/// Runs `action` in such a scope, and returns false if it met a fault. It can never be inlined.
 template <typename Action>
 bool runCatchingFaults(const Action& action, bool anySignal = true) {
-  FaultRecovery point;
-  point.anySignal = anySignal;
-  // The handlers do not block their signal, so there is no mask to save.
-  if (__builtin_setjmp(point.resume) != 0) {
-    faultRecovery = nullptr;
-    return false;
-  }
-  faultRecovery = &point;
-  std::atomic_signal_fence(std::memory_order_seq_cst);
+  FaultScope scope(anySignal);
+  if (SIPHON_HAS_FAULTED(scope)) return false;
   action();
-  std::atomic_signal_fence(std::memory_order_seq_cst);
-  faultRecovery = nullptr;
   return true;
 }
 

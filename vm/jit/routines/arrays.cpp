@@ -183,7 +183,10 @@ int32_t mismatch(const Object* first, int64_t firstOffset, const Object* second,
 }
 
 int32_t copyMemory(const Object* from, int64_t fromOffset, Object* to, int64_t toOffset, int64_t size) {
-  return runCatchingBusError([=] { moveBytes(placeOf(to, toOffset), placeOf(from, fromOffset), size); }) ? 0 : kRefused;
+  FaultScope scope(/*anySignal=*/false);
+  if (SIPHON_HAS_FAULTED(scope)) return kRefused;
+  moveBytes(placeOf(to, toOffset), placeOf(from, fromOffset), size);
+  return 0;
 }
 
 int32_t copySwapMemory(const Object* from, int64_t fromOffset, Object* to, int64_t toOffset, int64_t size,

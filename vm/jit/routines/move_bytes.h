@@ -18,10 +18,8 @@ void moveEnds(uint8_t* to, const uint8_t* from, size_t size) {
 
 /// As memmove(). Most copies are short, and for those a second call costs more than the copy.
 [[gnu::always_inline]] inline void moveBytes(uint8_t* target, const uint8_t* source, size_t size) {
-  if (size > 64) {
-    std::memmove(target, source, size);
-  } else if (size > 32) {
-    moveEnds<32>(target, source, size);
+  if (size > 32) {
+    size > 64 ? static_cast<void>(std::memmove(target, source, size)) : moveEnds<32>(target, source, size);
   } else if (size >= 16) {
     moveEnds<16>(target, source, size);
   } else if (size >= 8) {
