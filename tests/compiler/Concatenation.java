@@ -9,6 +9,11 @@ public class Concatenation {
         return new StringBuilder().append(name).append('=').append(count).toString();
     }
 
+    // IR after build: no NewInstance java/lang/StringBuilder
+    static String twice(String text) {
+        return new StringBuilder().append(text).append(text).toString();
+    }
+
     String nextName() {
         return name;
     }
@@ -31,6 +36,8 @@ public class Concatenation {
             Expect.equal("name=" + i, holder.describe(i));
             Expect.equal("name=", holder.describeNext());
             Expect.equal(3373707, hashOfConstant());
+            Expect.equal("aa", twice("a"));
         }
+        Expect.equal(true, twice("") == "");
     }
 }

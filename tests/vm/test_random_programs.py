@@ -38,7 +38,7 @@ class RandomProgramsTest(unittest.TestCase):
 
     def test_a_generated_program_shrinks_to_one_statement(self):
         programs = (generate("Program", seed) for seed in range(100))
-        program = next(text for text in programs if plain(text).count("synchronized (") > 1)
-        shrunk = shrink(program, lambda text: "synchronized (" in text)
-        self.assertEqual(shrunk.count("synchronized ("), 1)
+        program = next(text for text in programs if plain(text).count(" finally ") > 1)
+        shrunk = shrink(program, lambda text: " finally " in text)
+        self.assertEqual(shrunk.count(" finally "), 1)
         self.assertEqual(shrunk.count(" method"), 1)

@@ -127,7 +127,8 @@ Node* Parser::joinPieces(std::span<Piece> pieces) {
     coder = out_.binary(Op::kOr, coder, piece.coder);
     length = out_.binary(Op::kAdd, length, out_.convert(chars, Type::kLong));
   }
-  require({Cond::kBelow, length, graph_.longConstant(Array::kMaxLength / 2)});
+  // An empty builder gives the literal "" itself.
+  require({Cond::kBelow, out_.binary(Op::kAdd, length, -1), graph_.longConstant(Array::kMaxLength / 2 - 1)});
 
   Node* bytes = allocate(graph_.classConstant(primitiveArrayClass(BasicType::kByte)), BasicType::kByte,
                          out_.binary(Op::kShl, out_.convert(length, Type::kInt), coder));
