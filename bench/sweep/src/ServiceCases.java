@@ -59,6 +59,17 @@ final class ServiceCases extends Sweep {
             }
             return all.length();
         });
+        time("kept-exception", () -> {
+            long sum = 0;
+            for (int i = 0; i < 200; i++) {
+                try {
+                    sum += ints[900 + i];
+                } catch (ArrayIndexOutOfBoundsException e) {
+                    escaped = e;
+                }
+            }
+            return sum;
+        });
         time("sine-of-clock", () -> {
             double sum = 0;
             for (double x : doubles) {
