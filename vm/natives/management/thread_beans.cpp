@@ -47,7 +47,7 @@ class ThreadsById {
     // A monitor asks for one thread after another, so the index outlives the question.
     static auto& index = *new std::unordered_map<int64_t, Thread*>();
     static uint64_t removals = 0;
-    if (!isRenewed_ && (removals != threadListRemovals() || (!index.contains(id) && isLive(id)))) {
+    if (!isRenewed_ && (removals != threadListRemovals() || (!index.contains(id) && mayBeLive(id)))) {
       isRenewed_ = true;
       removals = threadListRemovals();
       index.clear();
@@ -58,13 +58,16 @@ class ThreadsById {
   }
 
  private:
-  static bool isLive(int64_t id) {
+  /// One search is cheaper than a new index, but many are not.
+  bool mayBeLive(int64_t id) {
+    if (std::exchange(hasSearched_, true)) return true;
     bool found = false;
     forEachThread([&](const Thread& each) { found |= idOf(each) == id; });
     return found;
   }
 
   Thread& current_;
+  bool hasSearched_ = false;
   bool isRenewed_ = false;
 };
 
