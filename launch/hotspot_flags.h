@@ -68,7 +68,7 @@ inline constexpr FixedFlag kFixedFlags[] = {
 /// Settings of them that ask for what Siphon does anyway, and so are not reported.
 inline constexpr std::string_view kTrueOfSiphon =
     "+UseSerialGC +UseCompressedOops +UseCompressedClassPointers ObjectAlignmentInBytes=8 +UseTLAB +CompactStrings "
-    "-UseBiasedLocking -OmitStackTraceInFastThrow +UnlockDiagnosticVMOptions +UnlockExperimentalVMOptions";
+    "-UseBiasedLocking +UnlockDiagnosticVMOptions +UnlockExperimentalVMOptions";
 
 /// Given as -XX:+Name or -XX:-Name.
 inline constexpr std::string_view kIdleSwitches =
@@ -91,7 +91,7 @@ inline constexpr std::string_view kIdleSwitches =
     "DebugNonSafepoints DoEscapeAnalysis DoReserveCopyInSuperWord DontCompileHugeMethods DumpReplayDataOnError "
     "EliminateAllocations EliminateAutoBox EliminateLocks EliminateNestedLocks EnableJVMCI EstimateArgEscape "
     "IncrementalInline Inline InlineSynchronizedMethods LogCompilation LoopUnswitching MethodFlushing "
-    "OmitStackTraceInFastThrow OptimizeFill OptimizePtrCompare OptimizeStringConcat OptoBundling OptoRegScheduling "
+    "OptimizeFill OptimizePtrCompare OptimizeStringConcat OptoBundling OptoRegScheduling "
     "OptoScheduling PartialPeelAtUnsignedTests PartialPeelLoop PreferInterpreterNativeStubs PreserveFramePointer "
     "PrintCodeCache PrintCodeCacheOnCompilation PrintInlining PrintTieredEvents ProfileInterpreter "
     "RangeCheckElimination ReassociateInvariants ReduceBulkZeroing ReduceFieldZeroing RewriteBytecodes "

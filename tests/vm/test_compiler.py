@@ -79,6 +79,24 @@ class CompilerTest(unittest.TestCase):
         self.assertGreaterEqual(len(re.findall(r"A\.f\(I\).* nodes", log)), 10, log)
         self.assertNotIn("declined", log)
 
+    def output_of(self, program, *flags):
+        source = Path(__file__).resolve().parent / "programs" / f"{program}.java"
+        return subprocess.check_output([SIPHON / "bin/java", "-Xbatch", f"-XX:CompileOnly={program}.", *flags, source],
+                                       text=True, timeout=120)
+
+    def test_hot_exceptions_are_empty_only_on_request(self):
+        names = ["NullPointer", "ArrayIndexOutOfBounds", "Arithmetic", "ClassCast", "ArrayStore"]
+        for flags, known in ([], "true [1-9]"), (["-XX:+OmitStackTraceInFastThrow"], "false 0"), ([], "true [1-9]"):
+            with self.subTest(flags):
+                self.assertRegex(self.output_of("HotFailures", *flags),
+                                 "".join(f"{name}Exception {known}\n" for name in names))
+
+    def test_a_loop_within_two_locks_of_one_object_is_replaced(self):
+        log = self.output_of("NestedLocks", "-XX:+PrintCompilation", "-XX:-UseApplicationCache")
+        self.assertRegex(log, r"NestedLocks\.nested.* @ .* nodes")
+        self.assertNotIn("declined", log)
+        self.assertIn("20 9999900000 false\n", log)
+
     def check_program(self, source, classes):
         expected = list(expectations(source))
         self.assertTrue(expected)

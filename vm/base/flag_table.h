@@ -47,6 +47,7 @@
                                                                                                                        \
   /* Runtime */                                                                                                        \
   X(Int, ThreadStackSize, 1024, 0, 1 << 20, "Stack of a Java thread, in KB (-Xss)")                                    \
+  X(Bool, OmitStackTraceInFastThrow, false, 0, 1, "Let failed checks in compiled code throw a shared, empty exception") \
   X(Bool, StackTraceInThrowable, true, 0, 1, "Give exceptions a stack trace")                                          \
   X(Int, MaxJavaStackTraceDepth, 1024, 0, 1 << 30, "Frames kept in an exception's stack trace; 0 is all")              \
   X(Bool, ShowCodeDetailsInExceptionMessages, true, 0, 1, "Say what was null in a NullPointerException")               \

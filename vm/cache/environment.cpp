@@ -43,7 +43,9 @@ uint64_t imageEnvironment() {
 uint64_t applicationEnvironment() {
   const uint64_t wider =
       featuresPresent({x86_cpu_AVX512F, x86_cpu_AVX512BW, x86_cpu_AVX512DQ, x86_cpu_AVX512VL, x86_cpu_AVX512_VBMI2});
-  return checksum(compilerFlags(), checksum(wider, imageEnvironment()));
+  // This is not among the compiler's flags, since the JDK image's code is right either way.
+  const uint64_t throwsFast = flags.OmitStackTraceInFastThrow ? 1 : 0;
+  return checksum(compilerFlags(), checksum(wider << 1 | throwsFast, imageEnvironment()));
 }
 
 uint64_t compilerFlags() {

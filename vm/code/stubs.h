@@ -37,6 +37,10 @@ struct Stubs {
   /// The same with no registers kept. The result is in the result register, and an exception unwinds as from a method.
   const void* callRuntimeClobbering;
 
+  /// Called by compiled code that finds no room in its AllocationBuffer. Zeroes one more step, or sets the flags of
+  /// "equal" if none is left. Changes only scratch registers.
+  const void* extendBuffer;
+
   /// Called or jumped to with an exception pending and, on top of the stack, a return address into a Java frame.
   const void* unwind;
   /// Called by compiled code that gives up. Replaces its frame by interpreter frames, as that safepoint describes.

@@ -2,6 +2,7 @@
 
 #include <asmjit/x86.h>
 
+#include <bit>
 #include <cstdint>
 #include <vector>
 
@@ -28,6 +29,18 @@ inline x86::Mem objectField(Gpr ref, int32_t offset, uint32_t size) {
 
 inline x86::Mem threadField(size_t offset, uint32_t size) {
   return x86::ptr(reg64(kThreadRegister), static_cast<int32_t>(offset), size);
+}
+
+/// Thread::arguments[index].
+inline x86::Mem argumentSlot(int index, uint32_t size = sizeof(Value)) {
+  return threadField(offsetof(Thread, arguments) + index * sizeof(Value), size);
+}
+
+/// The slot that lies `index` after Thread::arguments[first].
+inline x86::Mem argumentSlot(const x86::Gpq& index, int first = 0) {
+  x86::Mem slot = argumentSlot(first);
+  slot.setIndex(index, std::countr_zero(sizeof(Value)));
+  return slot;
 }
 
 /// A class that generated code either knows, or has in a register.

@@ -53,16 +53,6 @@ uint8_t* RoutineAssembler::tryToInstall(CodeBlob::Kind kind) {
   return code;
 }
 
-Mem RoutineAssembler::argumentSlot(int index) {
-  return threadField(offsetof(Thread, arguments) + index * sizeof(Value), sizeof(Value));
-}
-
-Mem RoutineAssembler::argumentSlot(const Gpq& index, int first) {
-  Mem slot = argumentSlot(first);
-  slot.setIndex(index, 3);
-  return slot;
-}
-
 void RoutineAssembler::callAnchored(const Gpq& function, int depth) {
   int padding = depth % 16 == 0 ? 8 : 0;
   lea(rdi, ptr(rsp, depth));

@@ -25,10 +25,6 @@ class RoutineAssembler : public MacroAssembler {
   /// The same, or null if the code cache is full.
   uint8_t* tryToInstall(CodeBlob::Kind kind);
 
-  /// Thread::arguments[index], or that many slots after Thread::arguments[first].
-  static x86::Mem argumentSlot(int index);
-  static x86::Mem argumentSlot(const x86::Gpq& index, int first = 0);
-
   /// Calls the C++ function in `function` with the thread as its first argument, from a stub whose return address
   /// leads into a Java frame and lies `depth` bytes above the stack pointer. That frame can be walked meanwhile.
   void callAnchored(const x86::Gpq& function, int depth = 0);

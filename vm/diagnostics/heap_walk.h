@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "vm/heap/generations.h"
+#include "vm/heap/heap.h"
 #include "vm/heap/object_scan.h"
 
 namespace siphon {
@@ -13,6 +14,7 @@ template <typename Action>
 [[gnu::always_inline]] inline void walkHeap(Action action) {
   constexpr size_t kBytesAhead = 2048;
   constexpr size_t kObjectsAhead = 8;  // Large objects often come in runs of one size.
+  Heap::prepareForWalk();
   for (const Space* space : generations.spaces()) {
     forEachObjectIn(space->begin(), space->top(),
                     [&](const Object* object, const Class& type) __attribute__((always_inline)) {

@@ -14,13 +14,16 @@
 #include "vm/heap/heap_history.h"
 #include "vm/heap/object_scan.h"
 #include "vm/heap/reference_processor.h"
+#include "vm/thread/safepoint.h"
 
 namespace siphon {
 namespace {
 
-/// A buffer is zeroed just before it is used, so the largest is one that the first-level cache still holds.
-constexpr size_t kLargestBuffer = 16 * kKB;
 constexpr size_t kSmallestBuffer = kKB;
+/// The largest is between these two, and small enough that eden has room for some hundreds of threads.
+constexpr size_t kLargeBuffer = 16 * kKB;
+constexpr size_t kLargestBuffer = 64 * kKB;
+constexpr size_t kBuffersInEden = 512;
 /// A buffer with more than this left is kept when an object does not fit in it.
 constexpr size_t kLargestWaste = 512;
 /// Without a pause, a thread that calls System.gc() in a loop would stop the others again before they have woken.
@@ -57,8 +60,8 @@ void countClaimed(Thread& thread, int64_t words) {
 /// Buffers grow with what their thread has allocated, so that many idle threads do not use up eden.
 size_t bufferWordsFor(const Thread& thread) {
   if (flags.CollectEvery != 0) return 0;
-  size_t bytes =
-      std::clamp<size_t>(thread.claimedBytes.load(std::memory_order_relaxed) / 8, kSmallestBuffer, kLargestBuffer);
+  const size_t largest = std::clamp(generations.eden.capacity() / kBuffersInEden, kLargeBuffer, kLargestBuffer);
+  size_t bytes = std::clamp<size_t>(thread.claimedBytes.load(std::memory_order_relaxed) / 8, kSmallestBuffer, largest);
   if (flags.PretenureSizeThreshold != 0) bytes = std::min(bytes, flags.PretenureSizeThreshold - 1);
   return toWords(bytes);
 }
@@ -74,15 +77,45 @@ Space& spaceOfNew(WordAddress address) {
   return generations.isYoung(refAt(address)) ? generations.eden : generations.old;
 }
 
-bool refillBuffer(Thread& thread, size_t neededWords) {
+/// Moves the buffer's end on to `wanted` or beyond.
+void extendBuffer(AllocationBuffer& buffer, WordAddress wanted) {
+  if (wanted <= buffer.end) return;
+  const size_t words = alignUp(wanted - buffer.end, AllocationBuffer::kZeroingStep);
+  spaceOfNew(buffer.end).zero(buffer.end, words);
+  buffer.end += words;
+  for (size_t offset = 0; offset < toBytes(AllocationBuffer::kZeroingStep); offset += kCacheLineSize) {
+    __builtin_prefetch(objectAt(buffer.end)->addressAt<char>(offset));
+  }
+}
+
+/// Leaves whole steps of the buffer to be zeroed later, unless it is on fresh pages.
+AllocationBuffer prepareBuffer(WordAddress start, size_t words, size_t neededWords) {
+  const Space& space = spaceOfNew(start);
+  WordAddress limit = start + words;
+  WordAddress end = limit;
+  if (const WordAddress lastLine = alignDown(limit, toWords(kCacheLineSize));
+      space.isTouched(start) && lastLine >= start + neededWords) {
+    space.zero(lastLine, limit - lastLine);
+    limit = lastLine;
+    end = limit - alignDown(limit - start - neededWords, AllocationBuffer::kZeroingStep);
+  }
+  space.zero(start, end - start);
+  return {.top = refAt(start).bits, .end = refAt(end).bits, .limit = refAt(limit).bits, .begin = refAt(start).bits};
+}
+
+bool makeRoomInBuffer(Thread& thread, size_t neededWords) {
+  const size_t left = thread.allocation.limit - thread.allocation.top;
+  if (left >= neededWords) {
+    extendBuffer(thread.allocation, thread.allocation.top + neededWords);
+    return true;
+  }
   const size_t words = bufferWordsFor(thread);
-  if (words < neededWords || toBytes(thread.allocation.end - thread.allocation.top) > kLargestWaste) return false;
+  if (words < neededWords || toBytes(left) > kLargestWaste) return false;
   const WordAddress start = claimForNewObjects(words);
   if (start == 0) return false;
   Heap::retireBuffer(thread);
-  spaceOfNew(start).zero(start, words);
-  thread.allocation = {.top = refAt(start).bits, .end = refAt(start + words).bits, .begin = refAt(start).bits};
-  countClaimed(thread, words);
+  thread.allocation = prepareBuffer(start, words, neededWords);
+  countClaimed(thread, thread.allocation.limit - start);
   return true;
 }
 
@@ -162,7 +195,7 @@ std::string Heap::initialize(HeapClient& client) {
 Object* Heap::allocateSlowly(Thread& thread, size_t bytes) {
   const size_t words = toWords(bytes);
   if (flags.CollectEvery != 0) collectIfStressed(thread);
-  if (refillBuffer(thread, words)) {
+  if (makeRoomInBuffer(thread, words)) {
     thread.allocation.top += words;
     return objectAt(thread.allocation.top - words);
   }
@@ -180,6 +213,7 @@ Object* Heap::allocateSlowly(Thread& thread, size_t bytes) {
 bool Heap::failedForOverhead() { return std::exchange(lastFailureWasOverhead, false); }
 
 void Heap::retireBuffer(Thread& thread) {
+  extendBuffer(thread.allocation, thread.allocation.limit);
   if (thread.allocation.begin != 0 && !generations.isYoung({thread.allocation.begin}))
     EdenBypass::adopt(thread.allocation);
   // What is left of it stays as a hole of zeros.
@@ -203,7 +237,12 @@ bool Heap::contains(const void* address) { return generations.region.contains(ad
 
 bool Heap::isYoung(const Object* object) { return generations.isYoung(Ref::to(object)); }
 
+void Heap::prepareForWalk() {
+  forEachThread([](Thread& thread) { extendBuffer(thread.allocation, thread.allocation.limit); });
+}
+
 void Heap::forEachObject(FunctionRef<void(Object*)> action) {
+  prepareForWalk();
   for (const Space* space : generations.spaces()) {
     forEachObjectIn(space->begin(), space->top(), [&](Object* object, const Class& /*type*/) { action(object); });
   }

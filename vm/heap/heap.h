@@ -55,6 +55,8 @@ class Heap {
 
   static bool contains(const void* address);
   static bool isYoung(const Object* object);
+  /// At a safepoint: makes holes of what threads have claimed and not yet used.
+  static void prepareForWalk();
   /// At a safepoint. Includes garbage that has not been collected yet.
   static void forEachObject(FunctionRef<void(Object*)> action);
 

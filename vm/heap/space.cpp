@@ -29,7 +29,7 @@ void Space::populateAhead(WordAddress begin, WordAddress end) const {
 }
 
 void Space::zero(WordAddress start, size_t words) const {
-  if (start < touchedEnd_)
+  if (isTouched(start))
     std::memset(objectAt(start)->addressAt<char>(0), 0, toBytes(std::min(words, touchedEnd_ - start)));
 }
 

@@ -63,6 +63,8 @@ class Space {
   /// For one that has just claimed these words. Threads that fault on one huge page each clear a copy of it, so whoever
   /// enters a new one has a later one made, while the others go on.
   void populateAhead(WordAddress begin, WordAddress end) const;
+  /// Whether the word may have held something before the last collection.
+  bool isTouched(WordAddress address) const { return address < touchedEnd_; }
   /// For words that have been claimed since the last collection. Leaves fresh pages untouched.
   void zero(WordAddress start, size_t words) const;
 

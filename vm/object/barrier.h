@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "vm/base/move_bytes.h"
 #include "vm/object/ref.h"
 
 // Every reference load from and store to the heap goes through here, or through MacroAssembler in generated code.
@@ -41,7 +42,7 @@ inline void store(Ref* slot, const Object* value) {
 
 /// The ranges may overlap.
 inline void copy(Ref* to, const Ref* from, size_t count) {
-  std::memmove(to, from, count * sizeof(Ref));
+  moveBytes(reinterpret_cast<uint8_t*>(to), reinterpret_cast<const uint8_t*>(from), count * sizeof(Ref));
   slotsWritten(to, count);
 }
 

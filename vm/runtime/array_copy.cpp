@@ -1,8 +1,8 @@
 #include "vm/runtime/array_copy.h"
 
-#include <cstring>
 #include <string>
 
+#include "vm/base/move_bytes.h"
 #include "vm/runtime/exceptions.h"
 
 namespace siphon {
@@ -80,7 +80,7 @@ bool tryArrayCopy(Object* from, int32_t fromIndex, Object* to, int32_t toIndex, 
     barrier::copy(target->data<Ref>() + toIndex, source->data<Ref>() + fromIndex, length);
   } else {
     auto bytes = [&](size_t elements) { return elements << type.elementShift; };
-    std::memmove(target->data<uint8_t>() + bytes(toIndex), source->data<uint8_t>() + bytes(fromIndex), bytes(length));
+    moveBytes(target->data<uint8_t>() + bytes(toIndex), source->data<uint8_t>() + bytes(fromIndex), bytes(length));
   }
   return true;
 }

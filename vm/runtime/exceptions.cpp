@@ -1,7 +1,9 @@
 #include "vm/runtime/exceptions.h"
 
+#include <algorithm>
 #include <atomic>
 
+#include "vm/base/flags.h"
 #include "vm/heap/heap.h"
 #include "vm/object/mirror.h"
 #include "vm/runtime/allocation.h"
@@ -22,11 +24,16 @@ constexpr std::string_view kExhaustedMessages[] = {"Java heap space", "Metaspace
 /// How many OutOfMemoryErrors of a full heap get a stack trace.
 constexpr size_t kTracedErrorCount = 4;
 
+constexpr KnownClass kSharedExceptions[] = {KnownClass::kNullPointerException, KnownClass::kArithmeticException,
+                                            KnownClass::kArrayIndexOutOfBoundsException,
+                                            KnownClass::kClassCastException, KnownClass::kArrayStoreException};
+
 /// The errors that are thrown when none can be made.
 struct PreallocatedErrors {
   /// These are shared, and have no stack trace.
   Ref* outOfMemory[std::size(kExhaustedMessages)];
   Ref* stackOverflow;
+  Ref* fastThrow[std::size(kSharedExceptions)];
   /// Each of these is used once.
   Ref* traced[kTracedErrorCount];
   std::atomic<size_t> tracedUsed;
@@ -119,7 +126,15 @@ Result<void> preallocateErrors(Thread& thread) {
     SIPHON_TRY(reserveBacktrace(thread, Handle<>(error)));
   }
   preallocated.stackOverflow = SIPHON_TRY(preallocate(thread, KnownClass::kStackOverflowError));
+  for (size_t i = 0; flags.OmitStackTraceInFastThrow && i < std::size(kSharedExceptions); i++) {
+    preallocated.fastThrow[i] = SIPHON_TRY(preallocate(thread, kSharedExceptions[i]));
+  }
   return {};
+}
+
+Object* sharedException(KnownClass type) {
+  const size_t index = std::ranges::find(kSharedExceptions, type) - kSharedExceptions;
+  return index < std::size(kSharedExceptions) ? Handle<>(preallocated.fastThrow[index]).get() : nullptr;
 }
 
 Thrown throwNullPointer(Thread& thread) { return throwNew(thread, KnownClass::kNullPointerException); }

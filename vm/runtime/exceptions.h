@@ -29,6 +29,8 @@ Thrown throwOutOfMemory(Thread& thread, Exhausted what);
 Thrown throwStackOverflow(Thread& thread);
 /// While the VM starts, once OutOfMemoryError and StackOverflowError can be initialised.
 Result<void> preallocateErrors(Thread& thread);
+/// What compiled code throws in place of a new one, under -XX:+OmitStackTraceInFastThrow; otherwise null.
+Object* sharedException(KnownClass type);
 
 // What the bytecodes throw, with HotSpot's messages.
 Thrown throwNullPointer(Thread& thread);

@@ -38,11 +38,16 @@ struct FrameAnchor {
   SavedRegisters* registers = nullptr;
 };
 
-/// A thread's private part of the heap, already zeroed. The bounds are in the form of a Ref, so an allocation of n
-/// words is `ref = top; top += n`, if that does not pass `end`.
+/// A thread's private part of the heap, from `begin` to `limit`, zeroed as far as `end`. The bounds are in the form of
+/// a Ref, so an allocation of n words is `ref = top; top += n`, if that does not pass `end`.
 struct AllocationBuffer {
+  /// `end` moves on by this many words at a time, and the next step is fetched into the cache while the program runs.
+  /// What is left to zero is a whole number of steps, and starts at a cache line.
+  static constexpr uint32_t kZeroingStep = 128;
+
   uint32_t top = 0;
   uint32_t end = 0;
+  uint32_t limit = 0;
   uint32_t begin = 0;
 };
 
@@ -172,7 +177,7 @@ class Thread {
   StallTotals blocked, waited;
   /// Bytes that it has allocated.
   uint64_t allocatedBytes() const {
-    return claimedBytes.load(std::memory_order_relaxed) - (uint64_t{allocation.end - allocation.top} << kRefShift);
+    return claimedBytes.load(std::memory_order_relaxed) - (uint64_t{allocation.limit - allocation.top} << kRefShift);
   }
 
   // Requests of other threads; see runtime/thread_control.h.

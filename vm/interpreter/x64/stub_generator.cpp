@@ -24,6 +24,7 @@ class StubGenerator : public RoutineAssembler {
     emitUnwind();
     emitDeoptimize();
     emitCallRuntime();
+    emitExtendBuffer();
     emitCallJava();
     emitCallPaths();
     emitInvokeTarget();
@@ -76,6 +77,24 @@ class StubGenerator : public RoutineAssembler {
     loadRuntimeArguments();
     callAnchored(r10);
     jumpIfException(unwind_);
+    ret();
+  }
+
+  void emitExtendBuffer() {
+    constexpr int kStepBytes = AllocationBuffer::kZeroingStep << kRefShift;
+    Mem end = SIPHON_THREAD_MEMBER(allocation.end);
+    beginRoutine("extendBuffer", &stubs.extendBuffer);
+    mov(r10d, end);
+    cmp(r10d, SIPHON_THREAD_MEMBER(allocation.limit));
+    je(outOfLine([this] { ret(); }));
+    shl(r10, kRefShift);
+    vpxor(xmm15, xmm15, xmm15);
+    for (int offset = 0; offset < kStepBytes; offset += 2 * Ymm::kThisSize) {
+      prefetcht0(ptr(r10, offset + kStepBytes));
+      vmovdqa(ptr(r10, offset), ymm15);
+      vmovdqa(ptr(r10, offset + Ymm::kThisSize), ymm15);
+    }
+    add(end, AllocationBuffer::kZeroingStep);
     ret();
   }
 

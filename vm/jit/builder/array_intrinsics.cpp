@@ -99,7 +99,7 @@ bool bytesEqual(IntrinsicCall& call) {
     return out.materialize({Cond::kEqual, difference, call.graph.longConstant(0)});
   };
   return call.returnsIf({Cond::kBelow, lastIndex, call.graph.intConstant(2 * kWord)}, 0.8F, wordsEqual) ||
-         call.returns(out.narrow(call.callLeaf(Op::kCallPure, routines::bytesEqual, Type::kInt, call.arguments()),
+         call.returns(out.narrow(call.out.callLeaf(Op::kCallPure, routines::bytesEqual, Type::kInt, call.arguments()),
                                  BasicType::kBoolean));
 }
 

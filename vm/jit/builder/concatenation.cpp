@@ -103,9 +103,7 @@ Node* Parser::joinPieces(std::span<Piece> pieces) {
   const Field& coderField = *string.findField("coder", "B");
   auto require = [this](const Condition& condition) { out_.guard(condition, stateBefore(), TrapReason::kIntrinsic); };
   auto call = [this](Op op, auto* routine, std::initializer_list<Node*> inputs) {
-    Node* node = graph_.newNode(op, Type::kInt, inputs);
-    node->subject = reinterpret_cast<const void*>(routine);
-    return out_.add(node);
+    return out_.callLeaf(op, routine, Type::kInt, inputs);
   };
 
   Node* coder = graph_.intConstant(0);

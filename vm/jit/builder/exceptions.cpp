@@ -1,3 +1,5 @@
+#include "vm/runtime/exceptions.h"
+
 #include "vm/jit/builder/parser.h"
 
 // An instruction that has never thrown has no exception edge: if it does throw, the frame is deoptimised, the
@@ -17,6 +19,12 @@ void Parser::check(const Condition& condition, Failure failure, Node* first, Nod
 
   auto [passed, failed] = out_.branch(simplified, 1 - kThrowProbability);
   out_.enter(failed);
+  Object* shared = sharedException(exceptionClassOf(failure));
+  raise(shared != nullptr ? graph_.objectConstant(shared) : newException(failure, first, second));
+  out_.enter(passed);
+}
+
+Node* Parser::newException(Failure failure, Node* first, Node* second) {
   Node* none = graph_.intConstant(0);
   Node* exception = graph_.newNode(Op::kNewException, Type::kRef,
                                    {graph_.intConstant(static_cast<int>(failure)), first != nullptr ? first : none,
@@ -26,8 +34,7 @@ void Parser::check(const Condition& condition, Failure failure, Node* first, Nod
   // With its class known, a handler that ignores it has no use for it, and it is never made.
   Class* type = known(exceptionClassOf(failure));
   exception->refType = {type, type != nullptr, true};
-  raise(out_.add(exception));
-  out_.enter(passed);
+  return out_.add(exception);
 }
 
 void Parser::checkNotNull(Node* reference) {
@@ -93,7 +100,9 @@ bool Parser::holdsLock(const Node* object) const {
 }
 
 void Parser::lock(Node* object, int nextBci) {
-  uint32_t skipped = holdsLock(object) ? Scope::bitOf(frame_.locks.size()) : 0;
+  // Paths from the entry of a replaced loop, whose locks are all taken, can meet those that take them again.
+  bool isTakenAtEntry = caller_ == nullptr && std::ssize(frame_.locks) < build_.request.osrLockCount;
+  uint32_t skipped = holdsLock(object) && !isTakenAtEntry ? Scope::bitOf(frame_.locks.size()) : 0;
   frame_.locks.push_back(object);
   frame_.skippedLocks |= skipped;
   if (skipped != 0) return;

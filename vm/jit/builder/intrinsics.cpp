@@ -67,7 +67,7 @@ void IntrinsicCall::require(const Condition& condition, float failureProbability
   constexpr float kSeenToFail = 0.005F;
   Condition simplified = condition;
   if (out.evaluate(simplified).value_or(false)) return;
-  if (failureProbability == 0 && !parser_.hasTrapped(TrapReason::kIntrinsic)) {
+  if (failureProbability == 0 && !hasFailed()) {
     return out.guard(simplified, parser_.stateBefore(), TrapReason::kIntrinsic);
   }
   auto [passed, failed] = out.branch(simplified, 1 - std::max(failureProbability, kSeenToFail));

@@ -56,19 +56,14 @@ class IntrinsicCall {
   /// Goes on only if the condition holds; otherwise the method itself runs. So nothing may have had an effect yet.
   /// The first failure deoptimises, unless `failureProbability` says that failures are expected.
   void require(const Condition& condition, float failureProbability = 0);
+  /// Whether a requirement has failed at this call before.
+  bool hasFailed() const { return parser_.hasTrapped(TrapReason::kIntrinsic); }
   void requireNotNull(Node* reference) { require({Cond::kNotEqual, reference, graph.nullConstant()}); }
 
-  /// Calls a C function that neither collects nor throws.
-  template <typename Function>
-  Node* callLeaf(Op op, Function* function, Type result, Arguments inputs) {
-    Node* call = graph.newNode(op, result, inputs);
-    call->subject = reinterpret_cast<const void*>(function);
-    return out.add(call);
-  }
   /// Calls one of routines/, and requires that it does not refuse.
   template <typename Function>
   Node* callRoutine(Op op, Function* routine, Arguments inputs) {
-    Node* result = callLeaf(op, routine, Type::kInt, inputs);
+    Node* result = out.callLeaf(op, routine, Type::kInt, inputs);
     require({Cond::kNotEqual, result, graph.intConstant(routines::kRefused)});
     return result;
   }

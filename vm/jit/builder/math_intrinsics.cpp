@@ -45,13 +45,14 @@ bool elementary(IntrinsicCall& call) {
                      [&] { return call.out.add(Op::kSqrt, Type::kDouble, {base}); }))
     return true;
   return call.returns(
-      call.callLeaf(Op::kCallPure, elementaryFunctionNamed(call.row.name), Type::kDouble, call.arguments()));
+      call.out.callLeaf(Op::kCallPure, elementaryFunctionNamed(call.row.name), Type::kDouble, call.arguments()));
 }
 
 /// The library's own C function, which uses neither its JNIEnv nor its class, so results equal the interpreter's.
 bool strictMath(IntrinsicCall& call) {
   void* function = routines::findInLibrary<void>("libjava.so", ("Java_java_lang_StrictMath_" + call.row.name).c_str());
-  return function != nullptr && call.returns(call.callLeaf(Op::kCallPure, function, Type::kDouble, call.arguments()));
+  return function != nullptr &&
+         call.returns(call.out.callLeaf(Op::kCallPure, function, Type::kDouble, call.arguments()));
 }
 
 }  // namespace

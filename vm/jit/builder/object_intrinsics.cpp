@@ -1,6 +1,9 @@
+#include <array>
+
 #include "vm/base/clock.h"
 #include "vm/base/flags.h"
 #include "vm/jit/builder/intrinsics.h"
+#include "vm/jit/routines/arrays.h"
 #include "vm/object/mirror.h"
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/null_pointer_message.h"
@@ -13,8 +16,8 @@ constexpr std::string_view kObject = "java/lang/Object";
 constexpr std::string_view kSystem = "java/lang/System";
 constexpr std::string_view kHandleImpl = "java/lang/invoke/MethodHandleImpl";
 
-/// The interpreter's Object.<init> registers the object if it has a finalizer.
-bool objectConstructor(IntrinsicCall& call) {
+/// Of the receiver. The runtime registers an object that has one. This is all that Object.<init> does.
+bool requireNoFinalizer(IntrinsicCall& call) {
   Node* flag =
       call.out.loadMetadata(call.out.loadClass(call.argument(0)), offsetof(Class, hasFinalizer), BasicType::kBoolean);
   call.require({Cond::kEqual, flag, call.graph.intConstant(0)});
@@ -22,13 +25,7 @@ bool objectConstructor(IntrinsicCall& call) {
 }
 
 /// Field by field, so that a copy which does not escape needs no memory. Expects no subclass of the receiver's bound.
-bool cloneInstance(IntrinsicCall& call, Class& type) {
-  constexpr uint32_t kMaxSize = 96;
-  if (type.objectKind != ObjectKind::kInstance || type.hasFinalizer || type.isAbstract() ||
-      type.instanceSize > kMaxSize)
-    return false;
-  const Class* cloneable = known(KnownClass::kCloneable);
-  if (cloneable == nullptr || !type.isSubtypeOf(*cloneable)) return false;
+Node* cloneFields(IntrinsicCall& call, Class& type) {
   Node* original = call.argument(0);
   call.require({Cond::kEqual, call.out.loadClass(original), call.graph.classConstant(type)});
   Node* copy = call.allocate(call.graph.classConstant(type));
@@ -37,6 +34,23 @@ bool cloneInstance(IntrinsicCall& call, Class& type) {
       if (!field.isStatic()) call.accessField(field, copy, call.accessField(field, original, nullptr, false), false);
     }
   }
+  return copy;
+}
+
+bool cloneInstance(IntrinsicCall& call, Class& type) {
+  constexpr uint32_t kMaxSizeByFields = 96;
+  const Class* cloneable = known(KnownClass::kCloneable);
+  if (type.objectKind != ObjectKind::kInstance || type.isInterface() || type.hasFinalizer || cloneable == nullptr ||
+      !type.isSubtypeOf(*cloneable))
+    return false;
+  Node* original = call.argument(0);
+  bool isOfBound = call.out.typeOf(original).isExact || (!type.isAbstract() && !call.hasFailed());
+  if (isOfBound && type.instanceSize <= kMaxSizeByFields) return call.returns(cloneFields(call, type));
+
+  requireNoFinalizer(call);
+  Node* copy = call.allocate(call.out.loadClass(original));
+  call.out.callLeaf(Op::kCallLeaf, routines::copyFields, Type::kInt, std::array{original, copy});
+  copy->refType = copy->refType.intersect(call.out.typeOf(original));
   return call.returns(copy);
 }
 
@@ -70,7 +84,7 @@ bool spinWait(IntrinsicCall& call) {
 
 template <int64_t (*kClock)()>
 bool readClock(IntrinsicCall& call) {
-  return call.returns(call.callLeaf(Op::kCallLeaf, kClock, Type::kLong, {}));
+  return call.returns(call.out.callLeaf(Op::kCallLeaf, kClock, Type::kLong, {}));
 }
 
 /// Every kind of reference does the same, behind a virtual call whose profile all of them share.
@@ -121,7 +135,7 @@ bool nullPointerMessage(IntrinsicCall& call) {
   if (message == nullptr) return false;
   // The flag can change while the program runs.
   auto showsDetails = +[]() -> int32_t { return flags.ShowCodeDetailsInExceptionMessages ? 1 : 0; };
-  Node* isShown = call.callLeaf(Op::kCallPure, showsDetails, Type::kInt, {});
+  Node* isShown = call.out.callLeaf(Op::kCallPure, showsDetails, Type::kInt, {});
   return call.returns(call.out.select({Cond::kNotEqual, isShown, call.graph.intConstant(0)},
                                       call.graph.objectConstant(message), call.graph.nullConstant()));
 }
@@ -137,7 +151,7 @@ bool isCompileConstant(IntrinsicCall& call) {
 void addObjectIntrinsics(IntrinsicTable& table) {
   table.insert(table.end(),
                {
-                   {kObject, "<init>", "()V", objectConstructor},
+                   {kObject, "<init>", "()V", requireNoFinalizer},
                    {kObject, "getClass", "()Ljava/lang/Class;", getClass},
                    {kObject, "clone", "()Ljava/lang/Object;", clone},
                    {kObject, "hashCode", "()I", identityHash},

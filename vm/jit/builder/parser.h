@@ -111,6 +111,7 @@ class Parser {
 
   // exceptions.cpp: checks, throwing and locks.
   void check(const Condition& condition, Failure failure, Node* first = nullptr, Node* second = nullptr);
+  Node* newException(Failure failure, Node* first, Node* second);
   void checkNotNull(Node* reference);
   void raise(Node* exception);
   Node* addCall(Node* call, State* state, Resume resume);

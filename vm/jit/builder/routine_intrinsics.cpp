@@ -70,7 +70,7 @@ bool compareLatin1(IntrinsicCall& call) {
     return out.binary(Op::kSub, byteOf(words[0]), byteOf(words[1]));
   };
   return call.returnsIf({Cond::kLess, out.binary(Op::kUshr, bit, 3), known}, 0.7F, difference) ||
-         call.returns(call.callLeaf(Op::kCallPure, compareStrings<uint8_t>, Type::kInt, call.arguments()));
+         call.returns(call.out.callLeaf(Op::kCallPure, compareStrings<uint8_t>, Type::kInt, call.arguments()));
 }
 
 bool utf16ToBytes(IntrinsicCall& call) {

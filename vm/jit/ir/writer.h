@@ -44,6 +44,13 @@ class Writer {
   /// Neither checks anything.
   Node* loadElement(BasicType element, Node* array, Node* index);
   void storeElement(BasicType element, Node* array, Node* index, Node* value);
+  /// Calls a C function that neither collects nor throws.
+  template <typename Function>
+  Node* callLeaf(Op op, Function* function, Type result, std::span<Node* const> inputs) {
+    Node* call = graph.newNode(op, result, inputs);
+    call->subject = reinterpret_cast<const void*>(function);
+    return add(call);
+  }
   void guard(const Condition& condition, State* state, TrapReason reason);
 
   /// Ends the current block.

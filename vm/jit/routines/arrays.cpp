@@ -8,7 +8,7 @@
 #include <cstring>
 #include <cwchar>
 
-#include "vm/jit/routines/move_bytes.h"
+#include "vm/base/move_bytes.h"
 #include "vm/object/class.h"
 #include "vm/runtime/array_copy.h"
 #include "vm/thread/access_fault.h"
@@ -111,13 +111,13 @@ template int32_t polynomialHash<int8_t>(const Array*);
 template int32_t polynomialHash<int32_t>(const Array*);
 
 int32_t copyArray(Array* from, int32_t fromIndex, Array* to, int32_t toIndex, int32_t length) {
-  if (from != nullptr && to != nullptr && from->type() == to->type() &&
-      to->type()->objectKind == ObjectKind::kObjectArray) {
-    if (copyPrimitives<2>(from, fromIndex, to, toIndex, length) == kRefused) return kRefused;
-    barrier::slotsWritten(to->data<Ref>() + toIndex, length);
-    return 0;
-  }
   return tryArrayCopy(from, fromIndex, to, toIndex, length) ? 0 : kRefused;
+}
+
+int32_t copyFields(const Object* from, Object* to) {
+  barrier::copy(to->addressAt<Ref>(Object::kHeaderSize), from->addressAt<Ref>(Object::kHeaderSize),
+                (from->type()->instanceSize - Object::kHeaderSize) / sizeof(Ref));
+  return 0;
 }
 
 CopyRoutine* primitiveCopy(int elementShift) {

@@ -10,6 +10,9 @@ CopyRoutine copyArray;
 /// For two arrays of one primitive type.
 CopyRoutine* primitiveCopy(int elementShift);
 
+/// For Object.clone(): between two instances of one class.
+int32_t copyFields(const Object* from, Object* to);
+
 int32_t fillBytes(Array* bytes, int32_t value);
 int32_t fillByteRange(Array* bytes, int32_t from, int32_t to, int32_t value);
 int32_t fillObjects(Array* objects, Object* value);

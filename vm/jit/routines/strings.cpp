@@ -7,8 +7,8 @@
 #include <bit>
 #include <cstring>
 
+#include "vm/base/move_bytes.h"
 #include "vm/jit/routines/arrays.h"
-#include "vm/jit/routines/move_bytes.h"
 #include "vm/object/java_string.h"
 
 namespace siphon::jit::routines {
@@ -32,6 +32,17 @@ template <size_t kCount>
     __m128i wide = _mm_cvtepu8_epi16(narrow);
     std::memcpy(chars, &wide, kCount * sizeof(char16_t));
   }
+}
+
+/// Does nothing and returns false if a char is above `last`, which is a mask.
+template <size_t kCount>
+[[gnu::always_inline]] SIPHON_AVX2 inline bool narrow(const char16_t* chars, uint8_t* bytes, char16_t last) {
+  __m128i wide{};
+  std::memcpy(&wide, chars, kCount * sizeof(char16_t));
+  if (_mm_testz_si128(wide, _mm_set1_epi16(static_cast<int16_t>(~last))) == 0) return false;
+  __m128i packed = _mm_packus_epi16(wide, wide);
+  std::memcpy(bytes, &packed, kCount);
+  return true;
 }
 
 /// A bit for each byte of those chars from `text` on that are `wanted`.
@@ -137,11 +148,15 @@ SIPHON_AVX2 int32_t inflate(const Array* bytes, int32_t from, Array* chars, int3
     for (int32_t i = 0; i < length - 16; i += 16) widen<16>(source + i, target + i);
     widen<16>(source + length - 16, target + length - 16);
   } else if (length >= 8) {
-    for (int32_t i : {0, length - 8}) widen<8>(source + i, target + i);
+    widen<8>(source, target);
+    widen<8>(source + length - 8, target + length - 8);
   } else if (length >= 4) {
-    for (int32_t i : {0, length - 4}) widen<4>(source + i, target + i);
+    widen<4>(source, target);
+    widen<4>(source + length - 4, target + length - 4);
   } else if (length > 0) {
-    for (int32_t i : {0, length / 2, length - 1}) target[i] = source[i];
+    target[0] = source[0];
+    target[length / 2] = source[length / 2];
+    target[length - 1] = source[length - 1];
   }
   return 0;
 }
@@ -173,10 +188,14 @@ SIPHON_AVX2 int32_t encode(const Array* chars, int32_t from, Array* bytes, int32
     _mm256_storeu_si256(reinterpret_cast<__m256i*>(target + i),
                         _mm256_permute4x64_epi64(_mm256_packus_epi16(low, high), 0b11011000));
   }
-  for (; i <= length - 8; i += 8) {
-    __m128i group = loadVector(source + i);
-    if (_mm_testz_si128(group, _mm_set1_epi16(~kLast)) == 0) break;
-    _mm_storel_epi64(reinterpret_cast<__m128i*>(target + i), _mm_packus_epi16(group, group));
+  // The last group overlaps the one before. A loop over the rest would end unpredictably.
+  while (i < length && length >= 8) {
+    int32_t start = std::min(i, length - 8);
+    if (!narrow<8>(source + start, target + start, kLast)) break;
+    i = start + 8;
+  }
+  if (length >= 4 && length < 8 && narrow<4>(source, target, kLast)) {
+    i = narrow<4>(source + length - 4, target + length - 4, kLast) ? length : 4;
   }
   for (; i < length && source[i] <= kLast; i++) target[i] = static_cast<uint8_t>(source[i]);
   return i;

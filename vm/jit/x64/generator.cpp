@@ -253,7 +253,9 @@ void Generator::leaveFrame() {
   if (frameSize_ != 0) add(x86::rsp, frameSize_);
 }
 
-Label Generator::slowPath(Label resume) { return slowPaths_.emplace_back(SlowPath{node_, newLabel(), resume}).entry; }
+Label Generator::slowPath(Label resume) {
+  return slowPaths_.emplace_back(SlowPath{node_, newLabel(), resume, {}}).entry;
+}
 
 void Generator::emitSlowPaths() {
   for (const SlowPath& path : slowPaths_) {
@@ -282,8 +284,7 @@ void Generator::emitSlowPaths() {
       case Op::kNewInstance:
       case Op::kNewArray:
       case Op::kBox:
-        emitRuntimeCall(node_->op == Op::kNewArray ? runtime::newArray : runtime::newInstance);
-        mov(resultGp(), x86::r10d);
+        emitSlowAllocation(path.retry);
         break;
       case Op::kLock:
         lockAgain(input(0).gpr(), path.resume);

@@ -23,6 +23,8 @@ class Generator : public MacroAssembler {
     const Node* node;
     Label entry;
     Label resume;
+    /// Of an allocation: where it starts.
+    Label retry;
   };
 
   /// The rest of a test for an interface that the first look has not settled. It too follows the last block.
@@ -112,6 +114,8 @@ class Generator : public MacroAssembler {
   void emitAtomic();
   void emitAllocation();
   void emitBox();
+  Label beginAllocation(Label resume);
+  void emitSlowAllocation(Label retry);
 
   // calls.cpp
   void emitJavaCall();

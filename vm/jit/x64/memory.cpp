@@ -1,3 +1,4 @@
+#include "vm/code/stubs.h"
 #include "vm/jit/x64/generator.h"
 #include "vm/object/known.h"
 
@@ -97,6 +98,20 @@ void Generator::emitAtomic() {
   if (type == Type::kRef) markCard(address);
 }
 
+/// Returns the label of its slow path.
+Label Generator::beginAllocation(Label resume) {
+  Label slow = slowPath(resume);
+  bind(slowPaths_.back().retry = newLabel());
+  return slow;
+}
+
+void Generator::emitSlowAllocation(Label retry) {
+  callStub(stubs.extendBuffer);
+  jne(retry);
+  emitRuntimeCall(node_->op == Op::kNewArray ? runtime::newArray : runtime::newInstance);
+  mov(resultGp(), x86::r10d);
+}
+
 void Generator::emitBox() {
   const auto& field = node_->subjectAs<Field>();
   Label fresh = newLabel();
@@ -111,7 +126,7 @@ void Generator::emitBox() {
   mov(resultGp(), x86::dword_ptr(x86::r11, x86::r10, 2, Array::kDataOffset));
   short_().jmp(done);
   bind(fresh);
-  allocateInstance(result().gpr(), classOperand(0), slowPath(allocated));
+  allocateInstance(result().gpr(), classOperand(0), beginAllocation(allocated));
   bind(allocated);
   storePart(objectField(result().gpr(), static_cast<int32_t>(field.offset), classfile::sizeInBytes(field.type)),
             inputGp(1));
@@ -120,7 +135,7 @@ void Generator::emitBox() {
 
 void Generator::emitAllocation() {
   Label done = newLabel();
-  Label slow = slowPath(done);
+  Label slow = beginAllocation(done);
   if (node_->op == Op::kNewInstance) {
     allocateInstance(result().gpr(), classOperand(0), slow);
   } else if (const Node* length = node_->input(1); length->isConstant()) {

@@ -6,7 +6,7 @@ namespace siphon::jit {
 
 x86::Mem Generator::memoryOf(Location location, uint32_t size) {
   if (location.isSlot()) return x86::ptr(x86::rsp, static_cast<int32_t>(location.slot() * sizeof(Value)), size);
-  return threadField(offsetof(Thread, arguments) + location.argumentSlot() * sizeof(Value), size);
+  return argumentSlot(location.argumentSlot(), size);
 }
 
 /// A move waits until no other one needs what it overwrites. A cycle is broken through the second scratch register.

@@ -23,7 +23,7 @@ constexpr int kMinGroupsToBlend = 32;
 constexpr int kBlendBytes = 32;
 constexpr size_t kMaxUnrolledSteps = 16;
 
-x86::Mem elementCount() { return VectorSteps::input(0); }
+x86::Mem elementCount() { return argumentSlot(0); }
 
 class VectorEmitter {
  public:
@@ -177,7 +177,7 @@ class VectorEmitter {
 
   /// Of as many elements as kEnd says, which is then lost.
   void emitPartialGroup() {
-    masm_.bzhi(kEnd, VectorSteps::input(kAllBits), kEnd);
+    masm_.bzhi(kEnd, argumentSlot(kAllBits), kEnd);
     masm_.kmovq(x86::k2, kEnd);
     steps_.mask = x86::k2;
     emitBody();
@@ -207,7 +207,7 @@ class VectorEmitter {
   void emitWithEnds() {
     Label groups = masm_.newLabel();
     Label last = masm_.newLabel();
-    masm_.mov(VectorSteps::input(kAllBits), -1);
+    masm_.mov(argumentSlot(kAllBits), -1);
     masm_.cmp(kEnd, program_.lanes);
     masm_.jbe(last);
     if (!program_.addresses.empty()) {
@@ -247,7 +247,7 @@ class VectorEmitter {
       repeat(kTemporary, x86::eax);
       masm_.emit(Inst::kIdVpmulld, offsets, offsets, vector(kTemporary, Type::kInt));
     }
-    steps_.broadcast(vector(counter.vectorRegister, Type::kInt), Type::kInt, VectorSteps::input(counter.input));
+    steps_.broadcast(vector(counter.vectorRegister, Type::kInt), Type::kInt, argumentSlot(counter.input));
     advance(counter, kStride);
     masm_.mov(x86::eax, counter.step * program_.lanes);
     repeat(kStride, x86::eax);
@@ -256,7 +256,7 @@ class VectorEmitter {
   void emitSetup() {
     for (const Step& step : program_.setup) steps_.emit(step);
     for (const VectorProgram::Total& total : program_.totals)
-      steps_.broadcast(vector(total.accumulator, total.type), total.type, VectorSteps::input(total.input));
+      steps_.broadcast(vector(total.accumulator, total.type), total.type, argumentSlot(total.input));
     if (program_.counter) emitCounter(*program_.counter);
     steps_.loadAddresses();
     masm_.mov(kIndex, program_.descends ? 1 - program_.lanes : 0);
@@ -279,7 +279,7 @@ class VectorEmitter {
       steps_.binary(total.reduction, type, combined.ymm(), whole.ymm(), upper.ymm());
       std::swap(whole, combined);
     }
-    masm_.vmovq(VectorSteps::input(total.input), whole.xmm());
+    masm_.vmovq(argumentSlot(total.input), whole.xmm());
   }
 
   MacroAssembler& masm_;

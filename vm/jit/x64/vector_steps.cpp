@@ -125,17 +125,15 @@ Inst moveOf(int elementSize, bool isMasked) {
 
 }  // namespace
 
-x86::Mem VectorSteps::input(int index) { return threadField(offsetof(Thread, arguments) + index * sizeof(Value), 8); }
-
 void VectorSteps::loadAddresses() {
   for (size_t i = 0; i < std::min(program_.addresses.size(), kLastAddress + 1); i++)
-    masm_.mov(kAddressRegisters[i], input(program_.addresses[i]));
+    masm_.mov(kAddressRegisters[i], argumentSlot(program_.addresses[i]));
 }
 
 x86::Mem VectorSteps::addressOf(const Step& access) {
   size_t number = std::min<size_t>(access.input, kLastAddress);
   if (number == kLastAddress && program_.addresses.size() > kLastAddress + 1)
-    masm_.mov(kAddressRegisters[number], input(program_.addresses[access.input]));
+    masm_.mov(kAddressRegisters[number], argumentSlot(program_.addresses[access.input]));
   uint32_t size = classfile::sizeInBytes(access.access);
   return x86::ptr(kAddressRegisters[number], kIndex, std::countr_zero(size),
                   static_cast<int32_t>(access.immediate + elementsAhead * size), size * program_.lanes);
@@ -188,7 +186,7 @@ void VectorSteps::binary(Op op, Type type, const x86::Vec& result, const x86::Ve
 void VectorSteps::emit(const Step& step) {
   if (step.op == Op::kLoadElement) return emitLoad(step, addressOf(step));
   if (step.op == Op::kStoreElement) return emitStore(step, addressOf(step));
-  if (step.op == Op::kParameter) return broadcast(vector(step.result, step.type), step.type, input(step.input));
+  if (step.op == Op::kParameter) return broadcast(vector(step.result, step.type), step.type, argumentSlot(step.input));
   Type type = step.type;
   x86::Vec result = vector(step.result, type);
   x86::Vec first = vector(step.operands[0], step.operandType);
@@ -324,7 +322,7 @@ void VectorSteps::emitShift(const Step& step, const x86::Vec& result, const x86:
     binary(Op::kOr, step.type, result, result, low);
   } else if (step.operands[1] < 0) {
     // The instructions read 16 bytes, but the count is the first 8.
-    x86::Mem fromInput = input(step.input);
+    x86::Mem fromInput = argumentSlot(step.input);
     fromInput.setSize(16);
     asmjit::Operand count = step.input != 0 ? asmjit::Operand(fromInput) : asmjit::Imm(step.immediate);
     if (step.op == Op::kShr && step.type == Type::kLong && !program_.usesMasks) {

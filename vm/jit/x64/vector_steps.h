@@ -18,7 +18,6 @@ class VectorSteps {
 
   VectorSteps(MacroAssembler& masm, const VectorProgram& program) : masm_(masm), program_(program) {}
 
-  static x86::Mem input(int index);
   void loadAddresses();
   /// Of the group's first element. It holds until the next call.
   x86::Mem addressOf(const Step& access);

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <cstring>
 
-namespace siphon::jit::routines {
+namespace siphon {
 
 /// Moves the first and the last `kPart` bytes of a range that is at most twice as long.
 template <size_t kPart>
@@ -33,4 +33,4 @@ void moveEnds(uint8_t* to, const uint8_t* from, size_t size) {
   }
 }
 
-}  // namespace siphon::jit::routines
+}  // namespace siphon
