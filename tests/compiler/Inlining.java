@@ -24,6 +24,14 @@ public class Inlining {
 
     record Polygon(int sides) implements Shape {}
 
+    static class Quadrilateral implements Shape {
+        public int sides() {
+            return 4;
+        }
+    }
+
+    static class Rhombus extends Quadrilateral {}
+
     static class Base {
         int value() {
             return 1;
@@ -63,6 +71,12 @@ public class Inlining {
         return shape.sides();
     }
 
+    // IR after build: no Call
+    // IR after build: no Branch
+    static int twoReceiversOfOneMethod(Shape shape) {
+        return shape.sides();
+    }
+
     // IR after final: 1 CallVirtual
     static int manyReceivers(Shape shape) {
         return shape.sides();
@@ -98,6 +112,7 @@ public class Inlining {
         for (int i = 0; i < Expect.HOT; i++) {
             Expect.equal(1, neverOverridden(new Base()));
             Expect.equal(3 + i % 2, twoReceivers(shapes[i % 2]));
+            Expect.equal(4, twoReceiversOfOneMethod(i % 2 == 0 ? new Quadrilateral() : new Rhombus()));
             Expect.equal(3 + i % 3, manyReceivers(shapes[i % 3]));
             Expect.equal(i < 7 ? 7 : i, constantHandle(i));
             Expect.equal(i, unreachedPath(i));
@@ -106,6 +121,7 @@ public class Inlining {
         }
         Expect.equal(2, neverOverridden(Late.make()));
         Expect.equal(5, twoReceivers(shapes[2]));
+        Expect.equal(3, twoReceiversOfOneMethod(shapes[0]));
         Expect.equal(3, reflective(Math.class.getMethod("min", int.class, int.class), 3));
         Expect.equal(9, unreachedPath(-3));
     }

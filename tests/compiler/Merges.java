@@ -103,6 +103,16 @@ public class Merges {
         };
     }
 
+    static boolean isText(Object value, boolean isStrict) {
+        return isStrict ? value instanceof String : value instanceof CharSequence;
+    }
+
+    // IR after dead-code: 2 Select
+    // IR after final: no Select
+    static int testsAnswers(Object value, boolean isStrict, int[] counts) {
+        return isText(value, isStrict) ? counts[0] : counts[1];
+    }
+
     public static void main(String[] args) {
         int[] counts = {3, 4, 0};
         for (int i = 0; i < Expect.HOT; i++) {
@@ -113,6 +123,8 @@ public class Merges {
             Expect.equal(i % 2 == 0 ? i : 1, nested(i));
             Expect.equal(i % 2 == 0 ? i : 1, hasTwoNames(i, false));
             Expect.equal(i % 2 == 0 ? i : -i, originalChanges(i));
+            Object value = i % 3 == 0 ? "text" : i % 3 == 1 ? new StringBuilder() : counts;
+            Expect.equal(i % 3 <= i % 2 ? 3 : 4, testsAnswers(value, i % 2 == 0, counts));
             Expect.equal(4, testsTwice(i % 2 == 0, counts, 1));
             Expect.equal(i % 3 == 0 ? i : i % 3 == 1 ? -i : 0, switchesOnChoice(i));
         }

@@ -7,7 +7,7 @@ namespace siphon {
 
 /// Moves the first and the last `kPart` bytes of a range that is at most twice as long.
 template <size_t kPart>
-void moveEnds(uint8_t* to, const uint8_t* from, size_t size) {
+[[gnu::always_inline]] inline void moveEnds(uint8_t* to, const uint8_t* from, size_t size) {
   uint8_t first[kPart];
   uint8_t last[kPart];
   std::memcpy(first, from, kPart);

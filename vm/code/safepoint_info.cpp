@@ -68,9 +68,10 @@ InlineFrame::InlineFrame(const uint8_t* data, uint32_t offset) : data_(data) {
   bci_ = in.number<int>();
 }
 
-std::optional<InlineFrame> InlineFrame::caller() const {
-  if (callerOffset_ == 0) return std::nullopt;
-  return InlineFrame(data_, callerOffset_);
+bool InlineFrame::moveToCaller() {
+  if (callerOffset_ == 0) return false;
+  *this = InlineFrame(data_, callerOffset_);
+  return true;
 }
 
 void SafepointWriter::address(const void* metadata) {

@@ -92,7 +92,8 @@ class InlineFrame {
 
   Method* method() const { return method_; }
   int bci() const { return bci_; }
-  std::optional<InlineFrame> caller() const;
+  /// False if this is the compiled method itself.
+  bool moveToCaller();
 
  private:
   const uint8_t* data_;

@@ -82,7 +82,8 @@ struct Class {
   /// The index in the display, or kSecondary.
   uint8_t depth;
   Compact<Class> display[kDisplaySize];
-  /// An open-addressed table, at most half full. T is at byte offset `T.hash & secondaryMask`, or after it, wrapping.
+  /// An open-addressed table, at most a quarter full. T is at byte offset `T.hash & secondaryMask`, or after it,
+  /// wrapping.
   Compact<Compact<Class>> secondarySupers;
   uint32_t secondaryMask;
   /// A multiple of 4.

@@ -86,7 +86,7 @@ class Recording {
       originIsHidden_ |= frames_.empty();
       return;
     }
-    frames_.push_back({frame.method, frame.bci});
+    frames_.emplace_back(frame.method, frame.bci);
     const Class* holder = frame.method->holder;
     if (holder->isUnloadable && (unloadable_.empty() || unloadable_.back()->unit != holder->unit)) {
       unloadable_.push_back(holder);

@@ -36,9 +36,9 @@ int reportCompiledLocks(const PhysicalFrame& frame, int depth, LockAction action
   return static_cast<int>(state.scopes.size());
 }
 
-Value readLocal(const PhysicalFrame& frame, const InlineFrame& scope, int local) {
+Value readLocal(const PhysicalFrame& frame, InlineFrame scope, int local) {
   size_t callers = 0;
-  for (std::optional caller = scope.caller(); caller; caller = caller->caller()) callers++;
+  while (scope.moveToCaller()) callers++;
   const FrameState state = decodeFrameState(frame.compiled()->safepointData(), frame.safepoint());
   const ValueLocation& location = state.scopes[callers].locals[local];
   return location.kind != ValueLocation::Kind::kVirtual ? frame.read(location) : Value{};
@@ -64,10 +64,10 @@ void visitCompiledRoots(const PhysicalFrame& frame, RootVisitor visit) {
 void forEachJavaFrame(Thread& thread, FunctionRef<bool(const JavaFrame&)> action) {
   forEachPhysicalFrame(thread, [&](const PhysicalFrame& frame) {
     if (InterpreterFrame* interpreted = frame.interpreted()) return action({interpreted->method, interpreted->bci()});
-    for (std::optional scope = innermostFrame(frame.compiled()->safepointData(), frame.safepoint()); scope;
-         scope = scope->caller()) {
-      if (!action({scope->method(), scope->bci()})) return false;
-    }
+    InlineFrame scope = innermostFrame(frame.compiled()->safepointData(), frame.safepoint());
+    do {
+      if (!action({scope.method(), scope.bci()})) return false;
+    } while (scope.moveToCaller());
     return true;
   });
 }
@@ -91,10 +91,10 @@ Object* referenceInLocal(Thread& thread, int depth, int local) {
       if (depth == 0) value = interpreted->slots()[local];
       return --depth >= 0;
     }
-    for (std::optional scope = innermostFrame(frame.compiled()->safepointData(), frame.safepoint()); scope;
-         scope = scope->caller()) {
-      if (depth-- == 0) value = readLocal(frame, *scope, local);
-    }
+    InlineFrame scope = innermostFrame(frame.compiled()->safepointData(), frame.safepoint());
+    do {
+      if (depth-- == 0) value = readLocal(frame, scope, local);
+    } while (scope.moveToCaller());
     return depth >= 0;
   });
   return value.asObject();

@@ -51,11 +51,9 @@ const std::vector<std::pair<uint32_t, std::string>>& mirrorFields() {
 
 int countJavaFrames(const PhysicalFrame& frame) {
   if (frame.compiled() == nullptr) return 1;
-  int count = 0;
-  for (auto scope = std::optional(innermostFrame(frame.compiled()->safepointData(), frame.safepoint())); scope;
-       scope = scope->caller()) {
-    count++;
-  }
+  int count = 1;
+  InlineFrame scope = innermostFrame(frame.compiled()->safepointData(), frame.safepoint());
+  while (scope.moveToCaller()) count++;
   return count;
 }
 

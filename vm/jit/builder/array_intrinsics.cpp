@@ -36,10 +36,9 @@ void copyFewElements(IntrinsicCall& call, BasicType element, Arguments arguments
   }
 }
 
-void copyByRoutine(IntrinsicCall& call, const Class* from, const Class* to, Arguments arguments) {
-  bool areSamePrimitive = from != nullptr && from->objectKind == ObjectKind::kPrimitiveArray && from == to;
-  call.callRoutine(Op::kCallLeaf, areSamePrimitive ? routines::primitiveCopy(from->elementShift) : routines::copyArray,
-                   arguments);
+/// `element` is that of both arrays if no element needs a store check, and otherwise kInvalid.
+void copyByRoutine(IntrinsicCall& call, BasicType element, Arguments arguments) {
+  call.callRoutine(Op::kCallLeaf, routines::copyRoutineFor(element), arguments);
 }
 
 /// `length` is not negative.
@@ -54,13 +53,14 @@ bool arrayCopy(IntrinsicCall& call) {
   const Class* from = arrayTypeOf(call, given[0]);
   const Class* to = arrayTypeOf(call, given[2]);
   bool needsNoStoreCheck =
-      from != nullptr && to != nullptr && from->isSubtypeOf(*to) && call.out.typeOf(given[2]).isExact;
+      from != nullptr && to != nullptr && from->isSubtypeOf(*to) &&
+      (given[0] == given[2] || to->objectKind == ObjectKind::kPrimitiveArray || call.out.typeOf(given[2]).isExact);
   if (needsNoStoreCheck && isFew(given[0], given[4])) {
     requireRange(call, given[0], given[1], given[4]);
     requireRange(call, given[2], given[3], given[4]);
     copyFewElements(call, from->elementType, given);
   } else {
-    copyByRoutine(call, from, to, given);
+    copyByRoutine(call, needsNoStoreCheck ? from->elementType : BasicType::kInvalid, given);
   }
   return true;
 }
@@ -149,7 +149,7 @@ bool cloneArray(IntrinsicCall& call, const Class& type) {
   if (isFew(array, length)) {
     copyFewElements(call, type.elementType, arguments);
   } else {
-    copyByRoutine(call, &type, &type, arguments);
+    copyByRoutine(call, type.elementType, arguments);
   }
   copy->refType = copy->refType.intersect(call.out.typeOf(array));
   return call.returns(copy);

@@ -16,6 +16,14 @@ bool isFirstAccessor(const Class& type) {
          type.name == "jdk/internal/reflect/NativeConstructorAccessorImpl";
 }
 
+bool makesCalls(const Method& method) {
+  if (method.kind != MethodKind::kBytecode) return true;
+  for (const Instruction& instruction : classfile::Instructions(method.code())) {
+    if (instruction.has(classfile::kInvoke)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 void Parser::invoke(const Instruction& instruction) {
@@ -95,6 +103,11 @@ void Parser::dispatchByProfile(const CallTarget& target, Arguments arguments, Se
     }
   }
   Node* receiverClass = cases.empty() ? nullptr : out_.loadClass(arguments[0]);
+  if (cases.size() == 2 && cases[0].second == cases[1].second && !makesCalls(*cases[0].second)) {
+    // Knowing the class would gain nothing, and a branch on it may be unpredictable.
+    receiverClass = out_.select({Cond::kEqual, receiverClass, cases[0].first}, cases[1].first, receiverClass);
+    cases.erase(cases.begin());
+  }
   for (auto [type, callee] : cases) {
     Condition matches{Cond::kEqual, receiverClass, type};
     bool isLast = type == cases.back().first;

@@ -8,6 +8,7 @@
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/null_pointer_message.h"
 #include "vm/runtime/strings.h"
+#include "vm/thread/monitor.h"
 
 namespace siphon::jit {
 namespace {
@@ -63,12 +64,14 @@ bool getClass(IntrinsicCall& call) {
   return call.returns(call.out.add(Op::kLoadMirror, Type::kRef, {call.out.loadClass(call.argument(0))}));
 }
 
+int32_t assignHash(Object* object) { return siphon::identityHash(*Thread::current(), object); }
+
 bool identityHash(IntrinsicCall& call) {
   call.requireNotNull(call.argument(0));
   Node* word = call.accessRaw(BasicType::kInt, call.argument(0), call.graph.longConstant(Object::kMarkOffset));
   Node* hash = call.out.binary(Op::kUshr, word, mark::kHashShift);
-  call.require({Cond::kNotEqual, hash, call.graph.intConstant(0)}, 0.005F);
-  return call.returns(hash);
+  auto assign = [&] { return call.out.callLeaf(Op::kCallLeaf, assignHash, Type::kInt, call.arguments()); };
+  return call.returnsIf({Cond::kEqual, hash, call.graph.intConstant(0)}, 0.005F, assign) || call.returns(hash);
 }
 
 bool currentThread(IntrinsicCall& call) {

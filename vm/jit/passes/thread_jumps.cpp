@@ -43,30 +43,40 @@ void learnFacts(const Graph& graph, Facts& facts) {
   }
 }
 
-/// The index of the successor that follows if the merge is entered from its predecessor at `index`.
-std::optional<size_t> outcomeFor(const Block* merge, size_t index, const Facts& facts) {
+/// For a way into a merge: the index of the successor that follows, or one of these.
+using Outcome = int;
+constexpr Outcome kOpen = -1;
+/// The way has just turned a condition into the tested value, so its copy can test the condition itself.
+constexpr Outcome kOwnTest = -2;
+
+Outcome outcomeFor(const Block* merge, size_t index, const Facts& facts) {
   const Node* end = merge->terminator();
   auto incoming = [=](Node* value) { return value->block == merge ? value->input(index) : value; };
+  Node* tested = incoming(end->input(0));
   if (end->op == Op::kSwitch) {
-    const Node* key = incoming(end->input(0));
-    if (!key->isConstant()) return std::nullopt;
-    return end->subjectAs<SwitchTable>().successorFor(static_cast<int32_t>(key->immediate));
+    if (!tested->isConstant()) return kOpen;
+    return static_cast<Outcome>(end->subjectAs<SwitchTable>().successorFor(static_cast<int32_t>(tested->immediate)));
   }
-  Condition condition{end->cond, incoming(end->input(0)), incoming(end->input(1))};
-  std::optional<bool> holds = facts.evaluate(condition, merge->predecessors[index]);
-  if (!holds) return std::nullopt;
-  return *holds ? 0 : 1;
+  const Block* from = merge->predecessors[index];
+  Condition condition{end->cond, tested, incoming(end->input(1))};
+  if (std::optional<bool> holds = facts.evaluate(condition, from)) return *holds ? 0 : 1;
+  bool isFolded = tested->op == Op::kSelect && tested->block == from && condition.left != tested;
+  return isFolded && from->frequency >= kMinFrequency ? kOwnTest : kOpen;
 }
 
-using Outcomes = Vector<std::optional<size_t>>;
+using Outcomes = Vector<Outcome>;
 
-/// The ways in that have the same outcome share a copy. The merge itself keeps those that are left.
+/// The ways in that have the same successor share a copy. The merge itself keeps those that are left.
 void split(Graph& graph, Block* merge, Outcomes& outcomes, Duplicator& duplicator) {
-  while (std::count(outcomes.begin(), outcomes.end(), outcomes[0]) != std::ssize(outcomes)) {
-    auto settled = std::find_if(outcomes.begin(), outcomes.end(), [](auto outcome) { return outcome.has_value(); });
-    size_t outcome = settled->value_or(0);
+  constexpr float kLeastShare = 0.01F;
+  auto isDone = [&] {
+    return outcomes.size() == 1 ||
+           (outcomes[0] != kOwnTest && std::ranges::count(outcomes, outcomes[0]) == std::ssize(outcomes));
+  };
+  while (!isDone()) {
+    Outcome outcome = std::ranges::max(outcomes) >= 0 ? std::ranges::max(outcomes) : kOwnTest;
     Block* copy = duplicator.copy(std::span(&merge, 1))[0];
-    copy->frequency = 0;
+    float frequency = 0;
     for (size_t i = outcomes.size(); i-- > 0;) {
       if (outcomes[i] != outcome) continue;
       Block* predecessor = merge->predecessors[i];
@@ -74,15 +84,22 @@ void split(Graph& graph, Block* merge, Outcomes& outcomes, Duplicator& duplicato
       Duplicator::connect(predecessor, copy, merge, i);
       merge->removePredecessor(predecessor);
       outcomes.erase(outcomes.begin() + static_cast<ptrdiff_t>(i));
-      copy->frequency += predecessor->frequency;
+      frequency += predecessor->frequency;
+      if (outcome == kOwnTest) break;
     }
+    if (outcome == kOwnTest) {
+      float share = std::min(frequency / merge->frequency, 1 - kLeastShare);
+      Duplicator::scaleFrequencies(std::span(&copy, 1), share);
+      Duplicator::scaleFrequencies(std::span(&merge, 1), 1 - share);
+      continue;
+    }
+    copy->frequency = frequency;
     graph.decide(copy, outcome);
-    constexpr float kLeastShare = 0.01F;
-    merge->frequency = std::max(merge->frequency - copy->frequency, kLeastShare * merge->frequency);
+    merge->frequency = std::max(merge->frequency - frequency, kLeastShare * merge->frequency);
     Block* edge = merge->successors[outcome];
-    edge->frequency = std::max(edge->frequency - copy->frequency, kLeastShare * edge->frequency);
+    edge->frequency = std::max(edge->frequency - frequency, kLeastShare * edge->frequency);
   }
-  if (std::optional<size_t> last = outcomes[0]) graph.decide(merge, *last);
+  if (outcomes[0] >= 0) graph.decide(merge, outcomes[0]);
 }
 
 }  // namespace

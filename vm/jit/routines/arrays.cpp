@@ -17,12 +17,21 @@ namespace siphon::jit::routines {
 namespace {
 
 template <int kShift>
-[[gnu::always_inline]] inline int32_t copyPrimitives(Array* from, int32_t fromIndex, Array* to, int32_t toIndex,
-                                                     int32_t length) {
+int32_t copyPrimitives(Array* from, int32_t fromIndex, Array* to, int32_t toIndex, int32_t length) {
   if (!holdsRange(from, fromIndex, length) || !holdsRange(to, toIndex, length)) return kRefused;
   moveBytes(to->data<uint8_t>() + (int64_t{toIndex} << kShift), from->data<uint8_t>() + (int64_t{fromIndex} << kShift),
             int64_t{length} << kShift);
   return 0;
+}
+
+int32_t copyReferences(Array* from, int32_t fromIndex, Array* to, int32_t toIndex, int32_t length) {
+  if (!holdsRange(from, fromIndex, length) || !holdsRange(to, toIndex, length)) return kRefused;
+  barrier::copy(to->data<Ref>() + toIndex, from->data<Ref>() + fromIndex, length);
+  return 0;
+}
+
+int32_t copyAnyArray(Array* from, int32_t fromIndex, Array* to, int32_t toIndex, int32_t length) {
+  return tryArrayCopy(from, fromIndex, to, toIndex, length) ? 0 : kRefused;
 }
 
 template <typename Element>
@@ -110,19 +119,17 @@ template int32_t polynomialHash<char16_t>(const Array*);
 template int32_t polynomialHash<int8_t>(const Array*);
 template int32_t polynomialHash<int32_t>(const Array*);
 
-int32_t copyArray(Array* from, int32_t fromIndex, Array* to, int32_t toIndex, int32_t length) {
-  return tryArrayCopy(from, fromIndex, to, toIndex, length) ? 0 : kRefused;
-}
-
 int32_t copyFields(const Object* from, Object* to) {
   barrier::copy(to->addressAt<Ref>(Object::kHeaderSize), from->addressAt<Ref>(Object::kHeaderSize),
                 (from->type()->instanceSize - Object::kHeaderSize) / sizeof(Ref));
   return 0;
 }
 
-CopyRoutine* primitiveCopy(int elementShift) {
+CopyRoutine* copyRoutineFor(BasicType element) {
+  if (element == BasicType::kInvalid) return copyAnyArray;
+  if (element == BasicType::kReference) return copyReferences;
   constexpr CopyRoutine* kByShift[] = {copyPrimitives<0>, copyPrimitives<1>, copyPrimitives<2>, copyPrimitives<3>};
-  return kByShift[elementShift];
+  return kByShift[std::countr_zero<unsigned>(classfile::sizeInBytes(element))];
 }
 
 int32_t fillBytes(Array* bytes, int32_t value) {

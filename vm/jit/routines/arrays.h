@@ -6,9 +6,8 @@ namespace siphon::jit::routines {
 
 /// As System.arraycopy().
 using CopyRoutine = int32_t(Array* from, int32_t fromIndex, Array* to, int32_t toIndex, int32_t length);
-CopyRoutine copyArray;
-/// For two arrays of one primitive type.
-CopyRoutine* primitiveCopy(int elementShift);
+/// For two arrays of that element that need no store check; for any two objects if it is kInvalid.
+CopyRoutine* copyRoutineFor(BasicType element);
 
 /// For Object.clone(): between two instances of one class.
 int32_t copyFields(const Object* from, Object* to);

@@ -10,7 +10,7 @@ namespace {
 constexpr size_t kEntrySize = sizeof(Compact<Class>);
 
 void buildSecondaryTable(Class& type, std::span<Class* const> supertypes) {
-  const size_t capacity = std::bit_ceil(std::max<size_t>(2 * supertypes.size(), 1));
+  const size_t capacity = std::bit_ceil(std::max<size_t>(4 * supertypes.size(), 1));
   auto* table = static_cast<Compact<Class>*>(type.unit->allocateClassSpace(capacity * kEntrySize));
   for (Class* supertype : supertypes) {
     size_t slot = supertype->hash / kEntrySize;
