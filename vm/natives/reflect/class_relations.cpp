@@ -32,22 +32,30 @@ classfile::EnclosingMethod enclosingMethodOf(const Class& type) {
   return attributeOf<classfile::EnclosingMethod>(type, AttributeKind::kEnclosingMethod, 5);
 }
 
+/// For a Class constant of `from`, or index 0. The names of inner classes differ at their ends.
+bool hasName(const Class& from, uint16_t index, std::string_view name) {
+  if (index == 0) return false;
+  const std::string_view found = from.constants.className(index);
+  return found.size() == name.size() && found.back() == name.back() && found == name;
+}
+
 /// Whether a Class constant of `from`, or index 0, stands for `type`. Loads no class of another name.
 Result<bool> refersTo(Thread& thread, Class& from, uint16_t index, const Class& type) {
-  if (index == 0 || from.constants.className(index) != type.name) return false;
+  if (!hasName(from, index, type.name)) return false;
   return &from == &type || SIPHON_TRY(resolveClass(thread, from, index)) == &type;
 }
 
 /// The entry in which an inner class describes itself.
 std::optional<InnerClass> ownEntry(const Class& type) {
   for (const InnerClass& entry : innerClassesOf(type)) {
-    if (entry.innerClassIndex != 0 && type.constants.className(entry.innerClassIndex) == type.name) return entry;
+    if (hasName(type, entry.innerClassIndex, type.name)) return entry;
   }
   return std::nullopt;
 }
 
 Result<void> checkListedIn(Thread& thread, Class& outer, const Class& inner, bool isMember) {
   for (const InnerClass& entry : innerClassesOf(outer)) {
+    if (!hasName(outer, entry.innerClassIndex, inner.name)) continue;
     if (isMember ? !SIPHON_TRY(refersTo(thread, outer, entry.outerClassIndex, outer)) : entry.outerClassIndex != 0) {
       continue;
     }
