@@ -78,6 +78,7 @@ public class Inlining {
     }
 
     // IR after final: 1 CallVirtual
+    // IR after lower: 1 LoadClass
     static int manyReceivers(Shape shape) {
         return shape.sides();
     }
@@ -123,6 +124,7 @@ public class Inlining {
         Expect.equal(5, twoReceivers(shapes[2]));
         Expect.equal(3, twoReceiversOfOneMethod(shapes[0]));
         Expect.equal(3, reflective(Math.class.getMethod("min", int.class, int.class), 3));
+        Expect.throwing(NullPointerException.class, () -> manyReceivers(null));
         Expect.equal(9, unreachedPath(-3));
     }
 }

@@ -192,7 +192,7 @@ std::string Heap::initialize(HeapClient& client) {
   return {};
 }
 
-Object* Heap::allocateSlowly(Thread& thread, size_t bytes) {
+Object* Heap::allocateSlowly(Thread& thread, size_t bytes, size_t filledBytes) {
   const size_t words = toWords(bytes);
   if (flags.CollectEvery != 0) collectIfStressed(thread);
   if (makeRoomInBuffer(thread, words)) {
@@ -202,7 +202,10 @@ Object* Heap::allocateSlowly(Thread& thread, size_t bytes) {
   const WordAddress address = claimOrCollect(thread, words);
   if (address == 0) return nullptr;
   countClaimed(thread, words);
-  spaceOfNew(address).zero(address, words);
+  const size_t header = std::min(words, toWords(Array::kDataOffset));
+  const size_t filledEnd = header + toWords(filledBytes);
+  spaceOfNew(address).zero(address, header);
+  spaceOfNew(address).zero(address + filledEnd, words - filledEnd);
   if (!generations.isYoung(refAt(address))) {
     generations.objectStarts.addObject(address, address + words);
     history::countPromoted(PromotionRule::kPretenured, bytes);

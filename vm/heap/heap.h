@@ -26,15 +26,16 @@ class Heap {
   static std::string initialize(HeapClient& client);
 
   /// `bytes` of zeros under a header for `type`; null if even a full collection leaves no room. May collect.
-  /// The caller sets an array's length or a mirror's size before the next safepoint.
-  static Object* allocate(Thread& thread, Class& type, size_t bytes) {
+  /// The caller sets an array's length or a mirror's size before the next safepoint, and writes the first
+  /// `filledBytes` of an array's elements, which may be left as they are found.
+  static Object* allocate(Thread& thread, Class& type, size_t bytes, size_t filledBytes = 0) {
     uint64_t top = thread.allocation.top;
     uint64_t next = top + (bytes >> kRefShift);
     Object* object = nullptr;
     if (next <= thread.allocation.end) [[likely]] {
       thread.allocation.top = static_cast<uint32_t>(next);
       object = Ref{static_cast<uint32_t>(top)}.get();
-    } else if (object = allocateSlowly(thread, bytes); object == nullptr) {
+    } else if (object = allocateSlowly(thread, bytes, filledBytes); object == nullptr) {
       return nullptr;
     }
     object->set(Object::kClassOffset, compactAddress(&type));
@@ -61,7 +62,7 @@ class Heap {
   static void forEachObject(FunctionRef<void(Object*)> action);
 
  private:
-  static Object* allocateSlowly(Thread& thread, size_t bytes);
+  static Object* allocateSlowly(Thread& thread, size_t bytes, size_t filledBytes);
 };
 
 /// The references that collections have cleared or found finalizable, linked by Reference.discovered.

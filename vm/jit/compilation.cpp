@@ -48,6 +48,7 @@ constexpr Pass kPipeline[] = {
     {"locks", coarsenLocks},
     {"dead-stores", removeDeadStores},
     {"fences", mergeFences},
+    {"zeroing", skipZeroing},
     {"barriers", removeBarriers},
     {"addresses", foldAddresses},
     {"bits", combineBitOperations},

@@ -101,6 +101,12 @@ Value newArray(Thread& thread, Value type, Value length, Value /*unused*/) {
   return fresh(siphon::newArray(thread, metadata<Class>(type), length.asInt()).valueOrDefault());
 }
 
+Value newArrayToFill(Thread& thread, Value type, Value length, Value filled) {
+  HandleScope scope(thread);
+  const int32_t count = filled.asInt() <= length.asInt() ? std::max(filled.asInt(), 0) : 0;
+  return Value::ofObject(siphon::newArray(thread, metadata<Class>(type), length.asInt(), count).valueOrDefault());
+}
+
 Value newMultiArray(Thread& thread, Value type, Value lengths, Value /*unused*/) {
   HandleScope scope(thread);
   const auto* array = static_cast<Array*>(lengths.asObject());

@@ -33,6 +33,8 @@ Value unlock(Thread& thread, Value object, Value, Value);
 /// Stores into what these two return need no card mark until the next safepoint, if it is small.
 Value newInstance(Thread& thread, Value type, Value, Value);
 Value newArray(Thread& thread, Value type, Value length, Value);
+/// Of a primitive type. Its first `filled` elements, if it has that many, may be anything.
+Value newArrayToFill(Thread& thread, Value type, Value length, Value filled);
 Value newMultiArray(Thread& thread, Value type, Value lengths, Value);
 Value initializeClass(Thread& thread, Value type, Value, Value);
 

@@ -49,17 +49,18 @@ bool isCloneable(const Class& type) {
 
 Result<Object*> newInstance(Thread& thread, Class& type) { return allocate(thread, type, type.instanceSize); }
 
-Array* newArrayOrNull(Thread& thread, Class& arrayClass, int32_t length) {
-  auto* array =
-      static_cast<Array*>(Heap::allocate(thread, arrayClass, Array::sizeFor(length, arrayClass.elementShift)));
+Array* newArrayOrNull(Thread& thread, Class& arrayClass, int32_t length, int32_t filled) {
+  const int shift = arrayClass.elementShift;
+  auto* array = static_cast<Array*>(
+      Heap::allocate(thread, arrayClass, Array::sizeFor(length, shift), static_cast<size_t>(filled) << shift));
   if (array != nullptr) array->set(Array::kLengthOffset, length);
   return array;
 }
 
-Result<Array*> newArray(Thread& thread, Class& arrayClass, int32_t length) {
+Result<Array*> newArray(Thread& thread, Class& arrayClass, int32_t length, int32_t filled) {
   if (length < 0) return throwNegativeLength(thread, length);
   if (length > Array::kMaxLength) return throwOutOfMemory(thread, Exhausted::kArraySize);
-  if (Array* array = newArrayOrNull(thread, arrayClass, length)) return array;
+  if (Array* array = newArrayOrNull(thread, arrayClass, length, filled)) return array;
   return throwHeapExhausted(thread);
 }
 

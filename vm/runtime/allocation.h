@@ -11,9 +11,10 @@ namespace siphon {
 
 /// Neither initialises the class nor runs a constructor.
 Result<Object*> newInstance(Thread& thread, Class& type);
-Result<Array*> newArray(Thread& thread, Class& arrayClass, int32_t length);
+/// The caller writes the first `filled` elements before the next safepoint, so they need not be zeroed.
+Result<Array*> newArray(Thread& thread, Class& arrayClass, int32_t length, int32_t filled = 0);
 /// For a valid length. Throws nothing.
-Array* newArrayOrNull(Thread& thread, Class& arrayClass, int32_t length);
+Array* newArrayOrNull(Thread& thread, Class& arrayClass, int32_t length, int32_t filled = 0);
 Result<Array*> newPrimitiveArray(Thread& thread, BasicType element, int32_t length);
 Result<ObjectArray*> newObjectArray(Thread& thread, Class& element, int32_t length);
 Result<Array*> newMultiArray(Thread& thread, Class& arrayClass, std::span<const int32_t> lengths);

@@ -49,7 +49,8 @@ std::string subjectOf(const Node& node) {
       return " " + node.subjectAs<CallTarget>().method->qualifiedName();
     case Op::kNewInstance:
     case Op::kNewArray:
-      return node.input(0)->isConstant() ? fmt::format(" {}", node.input(0)->asClass().name) : "";
+      return (node.input(0)->isConstant() ? fmt::format(" {}", node.input(0)->asClass().name) : "") +
+             (node.inputs.size() > 2 ? " filled" : "");
     default:
       return node.immediate != 0 ? fmt::format(" #{}", node.immediate) : "";
   }

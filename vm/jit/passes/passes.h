@@ -45,6 +45,8 @@ bool removeDeadStores(Graph& graph);
 bool mergeFences(Graph& graph);
 /// Finds the stores of references that need no card mark.
 bool removeBarriers(Graph& graph);
+/// Tells the allocation of a primitive array how many elements the copy that follows it fills.
+bool skipZeroing(Graph& graph);
 /// Leaves to deoptimisation the additions of a constant that only frame states need.
 bool deferOffsets(Graph& graph);
 /// Orders the blocks as they will be in the code: likely successors next, loops in one piece, cold blocks last.

@@ -17,12 +17,22 @@ namespace siphon::jit::routines {
 namespace {
 
 template <int kShift>
-int32_t copyPrimitives(Array* from, int32_t fromIndex, Array* to, int32_t toIndex, int32_t length) {
+[[gnu::always_inline]] inline int32_t copyPrimitives(Array* from, int32_t fromIndex, Array* to, int32_t toIndex,
+                                                     int32_t length) {
   if (!holdsRange(from, fromIndex, length) || !holdsRange(to, toIndex, length)) return kRefused;
   moveBytes(to->data<uint8_t>() + (int64_t{toIndex} << kShift), from->data<uint8_t>() + (int64_t{fromIndex} << kShift),
             int64_t{length} << kShift);
   return 0;
 }
+
+template <int kShift>
+int32_t fillByCopy(Array* from, int32_t fromIndex, Array* to, int32_t toIndex, int32_t length) {
+  const int32_t result = copyPrimitives<kShift>(from, fromIndex, to, toIndex, length);
+  if (result == kRefused) std::memset(to->data<uint8_t>(), 0, int64_t{to->length()} << kShift);
+  return result;
+}
+
+int shiftOf(BasicType element) { return std::countr_zero<unsigned>(classfile::sizeInBytes(element)); }
 
 int32_t copyReferences(Array* from, int32_t fromIndex, Array* to, int32_t toIndex, int32_t length) {
   if (!holdsRange(from, fromIndex, length) || !holdsRange(to, toIndex, length)) return kRefused;
@@ -129,7 +139,12 @@ CopyRoutine* copyRoutineFor(BasicType element) {
   if (element == BasicType::kInvalid) return copyAnyArray;
   if (element == BasicType::kReference) return copyReferences;
   constexpr CopyRoutine* kByShift[] = {copyPrimitives<0>, copyPrimitives<1>, copyPrimitives<2>, copyPrimitives<3>};
-  return kByShift[std::countr_zero<unsigned>(classfile::sizeInBytes(element))];
+  return kByShift[shiftOf(element)];
+}
+
+CopyRoutine* fillingRoutineFor(BasicType element) {
+  constexpr CopyRoutine* kByShift[] = {fillByCopy<0>, fillByCopy<1>, fillByCopy<2>, fillByCopy<3>};
+  return kByShift[shiftOf(element)];
 }
 
 int32_t fillBytes(Array* bytes, int32_t value) {

@@ -8,6 +8,8 @@ namespace siphon::jit::routines {
 using CopyRoutine = int32_t(Array* from, int32_t fromIndex, Array* to, int32_t toIndex, int32_t length);
 /// For two arrays of that element that need no store check; for any two objects if it is kInvalid.
 CopyRoutine* copyRoutineFor(BasicType element);
+/// The same into a new primitive array, which is all zeros if it refuses.
+CopyRoutine* fillingRoutineFor(BasicType element);
 
 /// For Object.clone(): between two instances of one class.
 int32_t copyFields(const Object* from, Object* to);

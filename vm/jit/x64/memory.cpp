@@ -108,7 +108,8 @@ Label Generator::beginAllocation(Label resume) {
 void Generator::emitSlowAllocation(Label retry) {
   callStub(stubs.extendBuffer);
   jne(retry);
-  emitRuntimeCall(node_->op == Op::kNewArray ? runtime::newArray : runtime::newInstance);
+  RuntimeFunction newArray = node_->inputs.size() > 2 ? runtime::newArrayToFill : runtime::newArray;
+  emitRuntimeCall(node_->op == Op::kNewArray ? newArray : runtime::newInstance);
   mov(resultGp(), x86::r10d);
 }
 
