@@ -100,7 +100,9 @@ inline void Copier::pushRun(Task*& top, Ref* first, Ref* end) {
   top = stack_.withRoom(top, Task::kLongestScan);
   for (const CollectedRange collected = collected_; end > first;) {
     if (collected.contains(*--end)) {
+      // The first and the last word that evacuate() reads of a small object.
       __builtin_prefetch(end->get(), 1);
+      __builtin_prefetch(end->get()->addressAt<char>(toBytes(Space::kOverrun - 1)));
       *top++ = Task::at(end);
     }
   }

@@ -77,7 +77,8 @@ void prepareBytecodes(Thread& thread, Method& method) {
 Result<void> prepareNative(Thread& thread, Method& method) {
   ArgumentsInFlight arguments(thread, method);
   SIPHON_TRY(bindNativeMethod(thread, method));
-  setFirstEntry(method, entries.native);
+  const bool isHashCode = method.holder == known(KnownClass::kObject) && method.name() == "hashCode";
+  setFirstEntry(method, isHashCode ? entries.objectHashCode : entries.native);
   return {};
 }
 

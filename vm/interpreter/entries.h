@@ -7,6 +7,7 @@ struct Entries {
   // Entries of methods.
   const void* native;
   const void* objectConstructor;
+  const void* objectHashCode;
   /// Calls the ElementaryFunction in Method::jniFunction.
   const void* elementaryFunction;
   const void* invokeBasic;

@@ -30,6 +30,7 @@ class StubGenerator : public RoutineAssembler {
     emitInvokeTarget();
     emitMethodHandleEntries();
     emitObjectConstructor();
+    emitObjectHashCode();
     emitElementaryFunction();
     install(CodeBlob::Kind::kStubs);
   }
@@ -256,6 +257,19 @@ class StubGenerator : public RoutineAssembler {
     loadClass(Gpr::kR10, kReceiver);
     cmp(SIPHON_MEMBER(r10, Class, hasFinalizer), 0);
     jne(outOfLine([this] { jumpToCallPath(registerReceiverFinalizer); }));
+    ret();
+  }
+
+  /// A hash table calls it where no compiler can know the receiver. The native method is left the first call.
+  void emitObjectHashCode() {
+    beginRoutine("Object.hashCode", &entries.objectHashCode);
+    mov(r10d, objectField(kReceiver, Object::kMarkOffset, 4));
+    shr(r10d, mark::kHashShift);
+    jz(outOfLine([this] {
+      mov(r10, reinterpret_cast<uintptr_t>(&entries.native));
+      jmp(qword_ptr(r10));
+    }));
+    mov(eax, r10d);
     ret();
   }
 
