@@ -78,7 +78,6 @@ public class Inlining {
     }
 
     // IR after final: 1 CallVirtual
-    // IR after lower: 1 LoadClass
     static int manyReceivers(Shape shape) {
         return shape.sides();
     }

@@ -288,11 +288,12 @@ void MacroAssembler::unlockRepeated(Gpr object, Label done) {
 }
 
 void MacroAssembler::selectVirtual(uint32_t vtableIndex) {
+  loadClass(kMethodRegister, kArgumentRegisters[0]);
   mov(reg32(kMethodRegister), metadataField(kMethodRegister, sizeof(Class) + vtableIndex * sizeof(Compact<Method>)));
 }
 
 void MacroAssembler::selectInterface(const CallTarget& target, Label miss) {
-  mov(reg32(kSecondScratchRegister), reg32(kMethodRegister));
+  loadClass(kSecondScratchRegister, kArgumentRegisters[0]);
   emitWith(x86::Inst::kIdMov, reg32(kMethodRegister), &target);
   mov(kScratch32, metadataField(kSecondScratchRegister, offsetof(Class, interfaceCacheMask)));
   emitWith(x86::Inst::kIdAnd, kScratch32, &target, Relocation::Kind::kInterfaceHash);

@@ -114,7 +114,7 @@ class MacroAssembler : public x86::Assembler {
   void lockAgain(Gpr object, Label done);
   void unlockRepeated(Gpr object, Label done);
 
-  /// Each replaces the receiver's class in the method register by its Method.
+  /// Each leaves in the method register the Method for the receiver in the first argument register.
   void selectVirtual(uint32_t vtableIndex);
   /// Tries the first slot of the cache only. `miss` has the target in the method register, and calls
   /// Stubs::invokeInterface.

@@ -148,7 +148,6 @@ void Lifetimes::buildRanges(Block* block) {
         prependRange(lifetime, extent.from, position + kAtInputs + 1);
         if (!node->has(kCalls) && node->op != Op::kReturn) lifetime.uses.push_back(position + kAtInputs);
         if (passesArguments && slot < kArgumentRegisterCount) lifetime.hint = Location::ofArgument(slot);
-        if (node->op == Op::kCallVirtual && input == node->inputs.back()) lifetime.hint = kMethodRegister;
         if (node->op == Op::kReturn) lifetime.hint = kResultRegister;
       }
       slot += isWide(input->type) ? 2 : 1;

@@ -35,7 +35,7 @@ void Generator::emitJavaCall() {
   } else {
     int slot = 0;
     passArguments([&](const Node* argument, size_t index) {
-      if (node_->op != Op::kCall && index == node_->inputs.size() - 1) return Location(kMethodRegister);
+      if (node_->op == Op::kCallTarget && index == node_->inputs.size() - 1) return Location(kMethodRegister);
       return Location::ofArgument(std::exchange(slot, slot + (isWide(argument->type) ? 2 : 1)));
     });
   }

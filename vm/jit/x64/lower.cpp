@@ -163,22 +163,6 @@ void combineNodes(Graph& graph) {
   if (replaced) graph.applyReplacements();
 }
 
-Node* copyToRegister(Graph& graph, Node* constant, const Node* user, Vector<Node*>& before) {
-  Node* copy = before.emplace_back(graph.newNode(Op::kCopy, constant->type, {constant}));
-  copy->block = user->block;
-  copy->range = constant->range;
-  return copy;
-}
-
-/// Makes that the call's last input. As a node of its own, the load can stand for the check for null before it.
-void loadReceiverClass(Graph& graph, Node* call, Vector<Node*>& before) {
-  Node* receiver = call->input(0)->isConstant() ? copyToRegister(graph, call->input(0), call, before) : call->input(0);
-  Node* type = before.emplace_back(graph.newNode(Op::kLoadClass, Type::kInt, {receiver}));
-  type->block = call->block;
-  type->access = BasicType::kInt;
-  call->appendInput(type);
-}
-
 }  // namespace
 
 bool combineBitOperations(Graph& graph) {
@@ -209,10 +193,12 @@ bool lowerToX64(Graph& graph) {
     lowered.reserve(block->nodes.size() + 2);
     for (Node* node : block->nodes) {
       for (size_t i = 0; i < node->inputs.size(); i++) {
-        if (node->input(i)->isConstant() && !takesImmediate(node, i))
-          node->inputs[i] = copyToRegister(graph, node->input(i), node, lowered);
+        if (!node->input(i)->isConstant() || takesImmediate(node, i)) continue;
+        Node* copy = lowered.emplace_back(graph.newNode(Op::kCopy, node->input(i)->type, {node->input(i)}));
+        copy->block = block;
+        copy->range = node->input(i)->range;
+        node->inputs[i] = copy;
       }
-      if (node->op == Op::kCallVirtual) loadReceiverClass(graph, node, lowered);
       lowered.push_back(node);
     }
     block->nodes = std::move(lowered);

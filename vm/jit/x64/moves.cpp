@@ -10,15 +10,9 @@ x86::Mem Generator::memoryOf(Location location, uint32_t size) {
 }
 
 /// A move waits until no other one needs what it overwrites. A cycle is broken through the second scratch register.
-/// May change the flags.
 void Generator::emitMoves(std::span<const Move> moves) {
-  auto make = [this](const Move& next) {
-    if (next.from.exists() || !next.to.isGpr() || !next.value->isConstant(0))
-      return move(next.value, next.from, next.to);
-    xor_(reg32(next.to.gpr()), reg32(next.to.gpr()));
-  };
   if (moves.size() <= 1) {
-    std::ranges::for_each(moves, make);
+    for (const Move& only : moves) move(only.value, only.from, only.to);
     return;
   }
   Vector<Move> pending(moves.begin(), moves.end());
@@ -29,7 +23,7 @@ void Generator::emitMoves(std::span<const Move> moves) {
       Move next = pending[i];
       if (std::any_of(pending.begin(), pending.end(), [&](const Move& other) { return other.from == next.to; }))
         continue;
-      make(next);
+      move(next.value, next.from, next.to);
       pending.erase(pending.begin() + i);
     }
     if (pending.size() == before) {
