@@ -1,6 +1,7 @@
 // Names and descriptors (JVMS 4.2, 4.3). Only the `isValid` functions expect malformed input.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -65,6 +66,7 @@ constexpr BasicType basicTypeOf(std::string_view fieldDescriptor) { return basic
 
 /// In a field or an array element, where a reference takes 4.
 constexpr int sizeInBytes(BasicType type) { return basicTypeInfo(type).size; }
+constexpr int sizeShift(BasicType type) { return std::countr_zero(static_cast<unsigned>(sizeInBytes(type))); }
 constexpr int slotCount(BasicType type) { return basicTypeInfo(type).slots; }
 constexpr char descriptorChar(BasicType type) { return basicTypeInfo(type).descriptor; }
 constexpr std::string_view javaName(BasicType type) { return basicTypeInfo(type).javaName; }

@@ -29,9 +29,18 @@ public class Loading {
                 .mapToLong(pool -> pool.getUsage().getUsed()).sum();
     }
 
-    public static void main(String[] args) {
+    static void fill() {
         IntStream.range(0, table.length / 10).parallel()
                 .forEach(i -> IntStream.range(10 * i, 10 * i + 10).forEach(Loading::put));
+    }
+
+    public static void main(String[] args) {
+        fill();
+        if (Boolean.getBoolean("twice")) {
+            java.util.Arrays.fill(table, null);
+            System.gc();
+            fill();
+        }
         for (int i = 0; i < 200_000; i++) {
             garbage = new byte[1000];
             if (i % 100 == 0) put(i);
@@ -66,6 +75,10 @@ class EdenBypassTest(unittest.TestCase):
 
     def test_objects_are_born_old_until_they_die_young_again(self):
         self.assertGreater(self.megabytes_born_old("-XX:NewSize=40m", "-XX:OldSize=400m", "-XX:+VerifyHeap"), 15)
+
+    def test_objects_are_born_old_on_pages_that_have_been_used(self):
+        options = "-Dtwice=true", "-XX:NewSize=40m", "-XX:OldSize=400m", "-XX:+VerifyHeap"
+        self.assertGreater(self.megabytes_born_old(*options), 15)
 
     def test_a_young_generation_of_a_fixed_size_is_always_used(self):
         self.assertEqual(self.megabytes_born_old("-Xmn40m", "-XX:OldSize=400m"), 0)

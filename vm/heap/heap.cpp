@@ -20,9 +20,9 @@ namespace siphon {
 namespace {
 
 constexpr size_t kSmallestBuffer = kKB;
-/// The largest is between these two, and small enough that eden has room for some hundreds of threads.
-constexpr size_t kLargeBuffer = 16 * kKB;
-constexpr size_t kLargestBuffer = 64 * kKB;
+/// The largest buffer leaves room in eden for some hundreds of threads, within these bounds.
+constexpr size_t kLowestCeiling = 16 * kKB;
+constexpr size_t kHighestCeiling = 64 * kKB;
 constexpr size_t kBuffersInEden = 512;
 /// A buffer with more than this left is kept when an object does not fit in it.
 constexpr size_t kLargestWaste = 512;
@@ -60,7 +60,7 @@ void countClaimed(Thread& thread, int64_t words) {
 /// Buffers grow with what their thread has allocated, so that many idle threads do not use up eden.
 size_t bufferWordsFor(const Thread& thread) {
   if (flags.CollectEvery != 0) return 0;
-  const size_t largest = std::clamp(generations.eden.capacity() / kBuffersInEden, kLargeBuffer, kLargestBuffer);
+  const size_t largest = std::clamp(generations.eden.capacity() / kBuffersInEden, kLowestCeiling, kHighestCeiling);
   size_t bytes = std::clamp<size_t>(thread.claimedBytes.load(std::memory_order_relaxed) / 8, kSmallestBuffer, largest);
   if (flags.PretenureSizeThreshold != 0) bytes = std::min(bytes, flags.PretenureSizeThreshold - 1);
   return toWords(bytes);
@@ -88,13 +88,14 @@ void extendBuffer(AllocationBuffer& buffer, WordAddress wanted) {
   }
 }
 
-/// Leaves whole steps of the buffer to be zeroed later, unless it is on fresh pages.
+/// Leaves whole steps of the buffer to be zeroed later, and gives up the words after its last cache line. Fresh pages
+/// need no zeroing, and in old every word has to be accounted for in ObjectStarts.
 AllocationBuffer prepareBuffer(WordAddress start, size_t words, size_t neededWords) {
   const Space& space = spaceOfNew(start);
   WordAddress limit = start + words;
   WordAddress end = limit;
   if (const WordAddress lastLine = alignDown(limit, toWords(kCacheLineSize));
-      space.isTouched(start) && lastLine >= start + neededWords) {
+      &space == &generations.eden && space.isTouched(start) && lastLine >= start + neededWords) {
     space.zero(lastLine, limit - lastLine);
     limit = lastLine;
     end = limit - alignDown(limit - start - neededWords, AllocationBuffer::kZeroingStep);

@@ -26,6 +26,7 @@ class HeapVerifier {
       forEachObjectIn(space->begin(), space->top(),
                       [&](Object* object, const Class& type) { checkFields(object, type); });
     }
+    checkObjectStarts();
     checkRoots();
     Marks::get().clear();
   }
@@ -57,6 +58,20 @@ class HeapVerifier {
                          (slot - object->addressAt<Ref>(0)) * sizeof(Ref), type.name, toBytes(addressOf(object)),
                          toBytes(slot->bits), valid ? "is young, on a clean card" : "is no object"));
       }
+    });
+  }
+
+  /// The walk of a card may start at the first object that it must meet, or in the hole before that.
+  void checkObjectStarts() const {
+    WordAddress hole = generations.old.begin();
+    forEachObjectIn(hole, generations.old.top(), [&](const Object* object, const Class& type) {
+      const WordAddress end = addressOf(object) + objectWords(object, type);
+      for (WordAddress card = alignUp(hole, kCardWords); card < end; card += kCardWords) {
+        const WordAddress first = generations.objectStarts.firstFor(card);
+        if (first < hole || first > addressOf(object))
+          fail(fmt::format("the card at {:#x} would be walked from {:#x}", toBytes(card), toBytes(first)));
+      }
+      hole = end;
     });
   }
 

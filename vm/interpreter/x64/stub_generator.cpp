@@ -260,7 +260,7 @@ class StubGenerator : public RoutineAssembler {
     ret();
   }
 
-  /// A hash table calls it where no compiler can know the receiver. The native method is left the first call.
+  /// A hash table calls it where no compiler can know the receiver. The native method assigns a missing hash.
   void emitObjectHashCode() {
     beginRoutine("Object.hashCode", &entries.objectHashCode);
     mov(r10d, objectField(kReceiver, Object::kMarkOffset, 4));

@@ -202,6 +202,8 @@ struct Node {
     return isImplied ? value->input(0) : value;
   }
   /// Its object is distinct from every other one. A Box is not: it may be shared.
+  /// A new array of which a copy is about to fill as many elements as its last input says.
+  bool isFilledArray() const { return op == Op::kNewArray && inputs.size() > 2; }
   bool isAllocation() const { return op == Op::kNewInstance || op == Op::kNewArray; }
   bool isDroppable() const { return has(kPure | kDroppable) || (has(kReads) && !isVolatile); }
 

@@ -100,7 +100,7 @@ inline constexpr uint16_t kDroppable = 1 << 11;
   X(SpinWait, kWritesAll)                                                                                              \
                                                                                                                        \
   X(NewInstance, kSafepoint | kDroppable) /* class */                                                                 \
-  X(NewArray, kSafepoint | kDroppable)    /* class, natural length, [elements filled next]; `access` is their type */ \
+  X(NewArray, kSafepoint | kDroppable)    /* class, length >= 0, [how many a copy fills]; `access` is the element */  \
   X(Box, kSafepoint | kDroppable)         /* class, number, cache of `immediate` boxes; `subject` is the Field */      \
   X(Lock, kSafepoint | kWritesAll)        /* Its state is that after the lock is taken */                             \
   X(Unlock, 0)                                                                                                         \

@@ -50,7 +50,7 @@ std::string subjectOf(const Node& node) {
     case Op::kNewInstance:
     case Op::kNewArray:
       return (node.input(0)->isConstant() ? fmt::format(" {}", node.input(0)->asClass().name) : "") +
-             (node.inputs.size() > 2 ? " filled" : "");
+             (node.isFilledArray() ? " filled" : "");
     default:
       return node.immediate != 0 ? fmt::format(" #{}", node.immediate) : "";
   }

@@ -32,8 +32,6 @@ int32_t fillByCopy(Array* from, int32_t fromIndex, Array* to, int32_t toIndex, i
   return result;
 }
 
-int shiftOf(BasicType element) { return std::countr_zero<unsigned>(classfile::sizeInBytes(element)); }
-
 int32_t copyReferences(Array* from, int32_t fromIndex, Array* to, int32_t toIndex, int32_t length) {
   if (!holdsRange(from, fromIndex, length) || !holdsRange(to, toIndex, length)) return kRefused;
   barrier::copy(to->data<Ref>() + toIndex, from->data<Ref>() + fromIndex, length);
@@ -139,12 +137,12 @@ CopyRoutine* copyRoutineFor(BasicType element) {
   if (element == BasicType::kInvalid) return copyAnyArray;
   if (element == BasicType::kReference) return copyReferences;
   constexpr CopyRoutine* kByShift[] = {copyPrimitives<0>, copyPrimitives<1>, copyPrimitives<2>, copyPrimitives<3>};
-  return kByShift[shiftOf(element)];
+  return kByShift[classfile::sizeShift(element)];
 }
 
 CopyRoutine* fillingRoutineFor(BasicType element) {
   constexpr CopyRoutine* kByShift[] = {fillByCopy<0>, fillByCopy<1>, fillByCopy<2>, fillByCopy<3>};
-  return kByShift[shiftOf(element)];
+  return kByShift[classfile::sizeShift(element)];
 }
 
 int32_t fillBytes(Array* bytes, int32_t value) {

@@ -3,11 +3,6 @@
 #include "vm/object/known.h"
 
 namespace siphon::jit {
-namespace {
-
-int shiftOf(BasicType type) { return std::countr_zero(static_cast<unsigned>(classfile::sizeInBytes(type))); }
-
-}  // namespace
 
 /// May use the second scratch register.
 x86::Mem Generator::addressOfAccess() {
@@ -34,7 +29,7 @@ x86::Mem Generator::addressOfAccess() {
       break;
   }
   bool isElement = node_->isElementAccess();
-  int shift = isElement ? shiftOf(node_->access) : 0;
+  int shift = isElement ? classfile::sizeShift(node_->access) : 0;
   if (isElement) offset += Array::kDataOffset;
   const Node* index = node_->input(1);
   if (node_->input(0)->op == Op::kAddress) return x86::ptr(reg64(base), reg64(input(1).gpr()), shift, offset, size);
@@ -108,7 +103,7 @@ Label Generator::beginAllocation(Label resume) {
 void Generator::emitSlowAllocation(Label retry) {
   callStub(stubs.extendBuffer);
   jne(retry);
-  RuntimeFunction newArray = node_->inputs.size() > 2 ? runtime::newArrayToFill : runtime::newArray;
+  RuntimeFunction newArray = node_->isFilledArray() ? runtime::newArrayToFill : runtime::newArray;
   emitRuntimeCall(node_->op == Op::kNewArray ? newArray : runtime::newInstance);
   mov(resultGp(), x86::r10d);
 }
@@ -142,7 +137,7 @@ void Generator::emitAllocation() {
   } else if (const Node* length = node_->input(1); length->isConstant()) {
     allocateArray(result().gpr(), node_->input(0)->asClass(), static_cast<int32_t>(length->immediate), slow);
   } else {
-    allocateArray(result().gpr(), classOperand(0), shiftOf(node_->access), input(1).gpr(), slow);
+    allocateArray(result().gpr(), classOperand(0), classfile::sizeShift(node_->access), input(1).gpr(), slow);
   }
   bind(done);
 }

@@ -1,6 +1,5 @@
 // The classes that have no class file: arrays and primitive types.
 #include <algorithm>
-#include <bit>
 #include <mutex>
 #include <vector>
 
@@ -52,7 +51,7 @@ Result<Class*> createArrayClass(Thread& thread, Class& component) {
   Class& type = allocateClass(*component.unit, arrayName(component), object.vtableLength);
   type.objectKind = component.isPrimitive ? ObjectKind::kPrimitiveArray : ObjectKind::kObjectArray;
   type.elementType = component.isPrimitive ? component.elementType : BasicType::kReference;
-  type.elementShift = std::countr_zero(static_cast<unsigned>(sizeInBytes(type.elementType)));
+  type.elementShift = sizeShift(type.elementType);
   type.accessFlags = (component.accessFlags & kAccPublic) | kAccAbstract | kAccFinal;
   type.state = ClassState::kInitialized;
   type.super = &object;
