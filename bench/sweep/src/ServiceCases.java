@@ -1,8 +1,10 @@
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** What long-running programs do beside their work: metrics, deep locking, and strings joined as Java 8 compiles it. */
@@ -70,6 +72,14 @@ final class ServiceCases extends Sweep {
             }
             return sum;
         });
+        Class<?>[] members = Collections.class.getDeclaredClasses();
+        time("declaring-classes", () -> {
+            long found = 0;
+            for (Class<?> member : members) {
+                found += count(member.getDeclaringClass() == Collections.class);
+            }
+            return found;
+        });
         time("sine-of-clock", () -> {
             double sum = 0;
             for (double x : doubles) {
@@ -91,6 +101,8 @@ final class ServiceCases extends Sweep {
         });
         time("state-of-one-thread", () -> count(threads.getThreadInfo(ids[99]) != null));
         time("time-of-no-thread", () -> threads.getThreadCpuTime(Long.MAX_VALUE));
+        long[] unknown = LongStream.range(1 << 30, (1 << 30) + 1000).toArray();
+        time("states-of-no-threads", () -> threads.getThreadInfo(unknown).length);
         end.countDown();
     }
 }
