@@ -2,15 +2,10 @@
 
 #include <string>
 
-#include "vm/base/move_bytes.h"
 #include "vm/runtime/exceptions.h"
 
 namespace siphon {
 namespace {
-
-bool holdsRange(const Array* array, int32_t index, int32_t length) {
-  return (index | length) >= 0 && int64_t{index} + length <= array->length();
-}
 
 /// `int` or `object array`, to be followed by brackets.
 std::string_view kindName(const Class& arrayClass) {
@@ -67,23 +62,6 @@ Result<void> copyCheckingEach(Thread& thread, const ObjectArray* from, int32_t f
 }
 
 }  // namespace
-
-bool tryArrayCopy(Object* from, int32_t fromIndex, Object* to, int32_t toIndex, int32_t length) {
-  if (from == nullptr || to == nullptr) return false;
-  const Class& type = *to->type();
-  if (!type.isArray() || (from->type() != &type && !from->type()->isSubtypeOf(type))) return false;
-  const auto* source = static_cast<const Array*>(from);
-  const auto* target = static_cast<const Array*>(to);
-  if (!holdsRange(source, fromIndex, length) || !holdsRange(target, toIndex, length)) return false;
-
-  if (type.objectKind == ObjectKind::kObjectArray) {
-    barrier::copy(target->data<Ref>() + toIndex, source->data<Ref>() + fromIndex, length);
-  } else {
-    auto bytes = [&](size_t elements) { return elements << type.elementShift; };
-    moveBytes(target->data<uint8_t>() + bytes(toIndex), source->data<uint8_t>() + bytes(fromIndex), bytes(length));
-  }
-  return true;
-}
 
 Result<void> arrayCopy(Thread& thread, Object* from, int32_t fromIndex, Object* to, int32_t toIndex, int32_t length) {
   if (tryArrayCopy(from, fromIndex, to, toIndex, length)) [[likely]] {

@@ -10,7 +10,6 @@
 
 #include "vm/base/move_bytes.h"
 #include "vm/object/class.h"
-#include "vm/runtime/array_copy.h"
 #include "vm/thread/access_fault.h"
 
 namespace siphon::jit::routines {

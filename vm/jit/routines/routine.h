@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "vm/object/object.h"
+#include "vm/runtime/array_copy.h"
 
 #define SIPHON_AVX2 __attribute__((target("avx2,bmi,bmi2")))
 
@@ -15,11 +16,6 @@ namespace siphon::jit::routines {
 /// Returned, with nothing done, for arguments that are left to the Java method. If it is the true result, the method
 /// finds it again.
 inline constexpr int32_t kRefused = INT32_MIN;
-
-/// In elements of `elementSize` bytes, if the array is one of bytes that holds wider ones.
-inline bool holdsRange(const Array* array, int64_t from, int64_t length, int elementSize = 1) {
-  return array != nullptr && (from | length) >= 0 && (from + length) * elementSize <= array->length();
-}
 
 /// A function of a shared library, which is loaded only once code that wants it is hot: at start it would cost every
 /// program. Null if the library is not installed; the Java method then stays.
