@@ -201,9 +201,9 @@ struct Node {
         value->op == Op::kNarrow && classfile::sizeInBytes(access) <= classfile::sizeInBytes(value->access);
     return isImplied ? value->input(0) : value;
   }
-  /// Its object is distinct from every other one. A Box is not: it may be shared.
   /// A new array of which a copy is about to fill as many elements as its last input says.
   bool isFilledArray() const { return op == Op::kNewArray && inputs.size() > 2; }
+  /// Its object is distinct from every other one. A Box is not: it may be shared.
   bool isAllocation() const { return op == Op::kNewInstance || op == Op::kNewArray; }
   bool isDroppable() const { return has(kPure | kDroppable) || (has(kReads) && !isVolatile); }
 
