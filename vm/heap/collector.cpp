@@ -8,6 +8,7 @@
 #include "vm/heap/heap_verifier.h"
 #include "vm/heap/reference_processor.h"
 #include "vm/thread/monitor_table.h"
+#include "vm/thread/recent_failures.h"
 #include "vm/thread/safepoint.h"
 
 namespace siphon {
@@ -48,7 +49,10 @@ int64_t Collector::softLifetimeMillis() const {
 int64_t Collector::begin(GcCause cause, bool full) {
   bypass_.stop();
   history::beginCollection(cause, full);
-  forEachThread([](Thread& thread) { Heap::retireBuffer(thread); });
+  forEachThread([](Thread& thread) {
+    Heap::retireBuffer(thread);
+    thread.recentFailures.reset();
+  });
   MonitorTable::deflateIdle();
   if (flags.VerifyHeap && !hasPromotionFailed_) verifyHeap("before a collection");
   gc_threads::beginCollection(full);

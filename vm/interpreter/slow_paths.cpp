@@ -6,6 +6,7 @@
 #include "vm/runtime/allocation.h"
 #include "vm/runtime/compiler_interface.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/failed_check.h"
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/resolution.h"
 #include "vm/runtime/thread_control.h"
@@ -131,22 +132,23 @@ void raiseNullPointer(Thread& thread, InterpreterFrame& /*frame*/) {
 
 void raiseDivisionByZero(Thread& thread, InterpreterFrame& /*frame*/) {
   HandleScope scope(thread);
-  (void)throwDivisionByZero(thread);
+  (void)throwFailure(thread, {Failure::kDivisionByZero});
 }
 
 void raiseIndexOutOfBounds(Thread& thread, InterpreterFrame& /*frame*/, Ref array, int32_t index) {
   HandleScope scope(thread);
-  (void)throwIndexOutOfBounds(thread, index, static_cast<Array*>(array.get())->length());
+  (void)throwFailure(thread, {Failure::kIndexOutOfBounds, index, static_cast<Array*>(array.get())->length()});
 }
 
 void raiseClassCast(Thread& thread, InterpreterFrame& frame) {
   HandleScope scope(thread);
-  (void)throwClassCast(thread, *frame.operand(0).asObject()->type(), *frame.site<ClassSite>().type);
+  (void)throwFailure(thread, {Failure::kClassCast, operandFor(*frame.operand(0).asObject()->type()),
+                              operandFor(*frame.site<ClassSite>().type)});
 }
 
 void raiseArrayStore(Thread& thread, InterpreterFrame& frame) {
   HandleScope scope(thread);
-  (void)throwArrayStore(thread, *frame.operand(0).asObject()->type());
+  (void)throwFailure(thread, {Failure::kArrayStore, operandFor(*frame.operand(0).asObject()->type())});
 }
 
 }  // namespace siphon::interpreter

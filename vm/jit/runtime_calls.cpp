@@ -7,29 +7,10 @@
 #include "vm/jit/policy.h"
 #include "vm/object/mirror.h"
 #include "vm/runtime/allocation.h"
-#include "vm/runtime/exceptions.h"
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/resolution.h"
 #include "vm/runtime/thread_control.h"
 #include "vm/thread/monitor.h"
-
-siphon::KnownClass siphon::jit::exceptionClassOf(Failure failure) {
-  switch (failure) {
-    case Failure::kNullPointer:
-      return KnownClass::kNullPointerException;
-    case Failure::kDivisionByZero:
-      return KnownClass::kArithmeticException;
-    case Failure::kIndexOutOfBounds:
-      return KnownClass::kArrayIndexOutOfBoundsException;
-    case Failure::kNegativeLength:
-      return KnownClass::kNegativeArraySizeException;
-    case Failure::kClassCast:
-      return KnownClass::kClassCastException;
-    case Failure::kArrayStore:
-      return KnownClass::kArrayStoreException;
-  }
-  SIPHON_UNREACHABLE();
-}
 
 namespace siphon::jit::runtime {
 namespace {
@@ -47,33 +28,7 @@ Value fresh(Object* object) {
   return Value::ofObject(object);
 }
 
-Thrown throwFailure(Thread& thread, Failure failure, Value first, Value second) {
-  switch (failure) {
-    case Failure::kNullPointer:
-      return throwNullPointer(thread);
-    case Failure::kDivisionByZero:
-      return throwDivisionByZero(thread);
-    case Failure::kIndexOutOfBounds:
-      return throwIndexOutOfBounds(thread, first.asInt(), second.asInt());
-    case Failure::kNegativeLength:
-      return throwNew(thread, KnownClass::kNegativeArraySizeException, "{}", first.asInt());
-    case Failure::kClassCast:
-      return throwClassCast(thread, *first.asObject()->type(), metadata<Class>(second));
-    case Failure::kArrayStore:
-      return throwArrayStore(thread, *first.asObject()->type());
-  }
-  SIPHON_UNREACHABLE();
-}
-
 }  // namespace
-
-Value makeException(Thread& thread, Value failure, Value first, Value second) {
-  HandleScope scope(thread);
-  auto kind = static_cast<Failure>(failure.asInt());
-  static_cast<void>(throwFailure(thread, kind, first, second));
-  bool isMade = thread.pendingException.get()->type() == known(exceptionClassOf(kind));
-  return isMade ? Value::ofObject(thread.takeException()) : Value{};
-}
 
 Value poll(Thread& thread, Value /*unused*/, Value /*unused*/, Value /*unused*/) {
   pollAndObey(thread);

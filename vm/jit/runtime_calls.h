@@ -2,7 +2,6 @@
 
 #include <cstdint>
 
-#include "vm/object/known.h"
 #include "vm/thread/thread.h"
 
 // What compiled code calls through Stubs::callRuntime and callRuntimeClobbering. Arguments and results are slots.
@@ -10,22 +9,7 @@ namespace siphon::jit {
 
 using RuntimeFunction = Value (*)(Thread& thread, Value first, Value second, Value third);
 
-/// A check of a bytecode that can fail.
-enum class Failure : uint8_t {
-  kNullPointer,
-  kDivisionByZero,
-  kIndexOutOfBounds,
-  kNegativeLength,
-  kClassCast,
-  kArrayStore
-};
-
-KnownClass exceptionClassOf(Failure failure);
-
 namespace runtime {
-
-/// Returns the exception for a Failure and its operands, without throwing it. Throws what keeps it from that.
-Value makeException(Thread& thread, Value failure, Value first, Value second);
 
 Value poll(Thread& thread, Value, Value, Value);
 Value lock(Thread& thread, Value object, Value, Value);

@@ -5,6 +5,7 @@
 #include "vm/heap/heap.h"
 #include "vm/object/mirror.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/failed_check.h"
 #include "vm/runtime/java_call.h"
 #include "vm/runtime/loader/class_loading.h"
 
@@ -23,7 +24,7 @@ Result<Object*> allocate(Thread& thread, Class& type, size_t bytes) {
 }
 
 Thrown throwNegativeLength(Thread& thread, int32_t length) {
-  return throwNew(thread, KnownClass::kNegativeArraySizeException, "{}", length);
+  return throwFailure(thread, {Failure::kNegativeLength, length});
 }
 
 Result<Array*> newNestedArrays(Thread& thread, Class& arrayClass, std::span<const int32_t> lengths) {
@@ -80,9 +81,8 @@ Result<Array*> newMultiArray(Thread& thread, Class& arrayClass, std::span<const 
   return newNestedArrays(thread, arrayClass, lengths);
 }
 
-Result<Object*> cloneObject(Thread& thread, Handle<> object) {
+Result<Object*> copyObject(Thread& thread, Handle<> object) {
   Class& type = *object->type();
-  if (!isCloneable(type)) return throwWithMessage(thread, KnownClass::kCloneNotSupportedException, type.externalName());
   const size_t size = objectSize(object.get(), type);
   Object* copy = SIPHON_TRY(allocate(thread, type, size));
   const size_t bodySize = size - Object::kHeaderSize;
@@ -90,6 +90,13 @@ Result<Object*> cloneObject(Thread& thread, Handle<> object) {
   if (type.objectKind != ObjectKind::kPrimitiveArray && !Heap::isYoung(copy)) {
     barrier::slotsWritten(copy->addressAt<Ref>(Object::kHeaderSize), bodySize / sizeof(Ref));
   }
+  return copy;
+}
+
+Result<Object*> cloneObject(Thread& thread, Handle<> object) {
+  const Class& type = *object->type();
+  if (!isCloneable(type)) return throwWithMessage(thread, KnownClass::kCloneNotSupportedException, type.externalName());
+  Object* copy = SIPHON_TRY(copyObject(thread, object));
   if (!type.hasFinalizer) return copy;
   const HandleScope scope(thread);
   const Handle<> finalizable = thread.handle(copy);

@@ -18,6 +18,8 @@ Array* newArrayOrNull(Thread& thread, Class& arrayClass, int32_t length, int32_t
 Result<Array*> newPrimitiveArray(Thread& thread, BasicType element, int32_t length);
 Result<ObjectArray*> newObjectArray(Thread& thread, Class& element, int32_t length);
 Result<Array*> newMultiArray(Thread& thread, Class& arrayClass, std::span<const int32_t> lengths);
+/// Field by field, whatever its class. It is not registered for finalization.
+Result<Object*> copyObject(Thread& thread, Handle<> object);
 /// As Object.clone().
 Result<Object*> cloneObject(Thread& thread, Handle<> object);
 /// What Object.<init> does for a class with hasFinalizer.

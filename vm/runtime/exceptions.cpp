@@ -9,7 +9,6 @@
 #include "vm/runtime/allocation.h"
 #include "vm/runtime/java_call.h"
 #include "vm/runtime/loader/class_loading.h"
-#include "vm/runtime/modules/modules.h"
 #include "vm/runtime/out_of_memory_hook.h"
 #include "vm/runtime/stack_trace.h"
 #include "vm/runtime/strings.h"
@@ -138,24 +137,6 @@ Object* sharedException(KnownClass type) {
 }
 
 Thrown throwNullPointer(Thread& thread) { return throwNew(thread, KnownClass::kNullPointerException); }
-
-Thrown throwDivisionByZero(Thread& thread) {
-  return throwWithMessage(thread, KnownClass::kArithmeticException, "/ by zero");
-}
-
-Thrown throwIndexOutOfBounds(Thread& thread, int32_t index, int32_t length) {
-  return throwNew(thread, KnownClass::kArrayIndexOutOfBoundsException, "Index {} out of bounds for length {}", index,
-                  length);
-}
-
-Thrown throwClassCast(Thread& thread, const Class& actual, const Class& wanted) {
-  return throwNew(thread, KnownClass::kClassCastException, "class {} cannot be cast to class {} ({})",
-                  actual.externalName(), wanted.externalName(), describeModulesOf(actual, wanted));
-}
-
-Thrown throwArrayStore(Thread& thread, const Class& stored) {
-  return throwWithMessage(thread, KnownClass::kArrayStoreException, stored.externalName());
-}
 
 Thrown throwNotOwner(Thread& thread) {
   return throwWithMessage(thread, KnownClass::kIllegalMonitorStateException, "current thread is not owner");

@@ -32,12 +32,7 @@ Result<void> preallocateErrors(Thread& thread);
 /// What compiled code throws in place of a new one, under -XX:+OmitStackTraceInFastThrow; otherwise null.
 Object* sharedException(KnownClass type);
 
-// What the bytecodes throw, with HotSpot's messages.
 Thrown throwNullPointer(Thread& thread);
-Thrown throwDivisionByZero(Thread& thread);
-Thrown throwIndexOutOfBounds(Thread& thread, int32_t index, int32_t length);
-Thrown throwClassCast(Thread& thread, const Class& actual, const Class& wanted);
-Thrown throwArrayStore(Thread& thread, const Class& stored);
 Thrown throwNotOwner(Thread& thread);
 
 }  // namespace siphon

@@ -11,6 +11,7 @@
 #include "vm/base/assert.h"
 #include "vm/object/known.h"
 #include "vm/thread/monitor.h"
+#include "vm/thread/recent_failures.h"
 #include "vm/thread/thread_list.h"
 
 namespace siphon {

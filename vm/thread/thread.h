@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <memory>
 
 #include "vm/base/assert.h"
 #include "vm/code/calling_convention.h"
@@ -12,6 +13,7 @@
 namespace siphon {
 
 struct LocalFrame;
+struct RecentFailures;
 
 /// A running thread may touch the heap, and a safepoint waits for it to poll. One in the other states does not touch
 /// the heap, its stack can be walked, and it waits for a safepoint to end before it runs again.
@@ -159,6 +161,8 @@ class Thread {
   HandleArea handles;
   /// The innermost of those that C code has opened in the current JNI call.
   LocalFrame* localFrames = nullptr;
+  /// Null until a check fails in compiled code, and after each collection.
+  std::unique_ptr<RecentFailures> recentFailures;
   /// Never reused, and never 0.
   uint64_t id = 0;
   /// The kernel's.

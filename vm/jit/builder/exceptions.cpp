@@ -25,11 +25,11 @@ void Parser::check(const Condition& condition, Failure failure, Node* first, Nod
 }
 
 Node* Parser::newException(Failure failure, Node* first, Node* second) {
-  Node* none = graph_.intConstant(0);
-  Node* exception = graph_.newNode(Op::kNewException, Type::kRef,
-                                   {graph_.intConstant(static_cast<int>(failure)), first != nullptr ? first : none,
-                                    second != nullptr ? second : none});
-  exception->subject = reinterpret_cast<const void*>(runtime::makeException);
+  Node* exception = graph_.newNode(Op::kNewException, Type::kRef, {});
+  for (Node* operand : {first, second}) {
+    if (operand != nullptr) exception->appendInput(operand->type == Type::kRef ? out_.loadClass(operand) : operand);
+  }
+  exception->immediate = static_cast<int>(failure);
   exception->state = stateBefore();
   // With its class known, a handler that ignores it has no use for it, and it is never made.
   Class* type = known(exceptionClassOf(failure));

@@ -5,6 +5,7 @@
 #include "vm/jit/queries.h"
 #include "vm/jit/request.h"
 #include "vm/jit/runtime_calls.h"
+#include "vm/runtime/failed_check.h"
 
 namespace siphon::jit {
 

@@ -102,6 +102,7 @@ inline constexpr uint16_t kDroppable = 1 << 11;
   X(NewInstance, kSafepoint | kDroppable) /* class */                                                                 \
   X(NewArray, kSafepoint | kDroppable)    /* class, length >= 0, [how many a copy fills]; `access` is the element */  \
   X(Box, kSafepoint | kDroppable)         /* class, number, cache of `immediate` boxes; `subject` is the Field */      \
+  X(NewException, kSafepoint | kDroppable)   /* the operands of the Failure that is its `immediate` */                \
   X(Lock, kSafepoint | kWritesAll)        /* Its state is that after the lock is taken */                             \
   X(Unlock, 0)                                                                                                         \
   X(Poll, kSafepoint)                                                                                                  \
@@ -112,7 +113,6 @@ inline constexpr uint16_t kDroppable = 1 << 11;
   X(CallVirtual, kCalls | kSafepoint | kWritesAll)   /* arguments; `subject` is the CallTarget */                     \
   X(CallTarget, kCalls | kSafepoint | kWritesAll)    /* arguments, then the address of any CallTarget */              \
   X(CallRuntime, kCalls | kSafepoint | kWritesAll)   /* up to four arguments; `subject` is the function */            \
-  X(NewException, kCalls | kSafepoint | kWritesAll | kDroppable)   /* A CallRuntime for a check that has failed */    \
   X(CallLeaf, kCalls | kWritesAll)        /* A C function that neither collects nor throws; it gets raw pointers */   \
   X(CallPure, kCalls | kDroppable)        /* The same, for one that writes nothing */                                 \
   X(VectorLoop, kCalls | kWritesAll)      /* `subject` is the VectorProgram */                                         \

@@ -29,7 +29,7 @@ void Generator::passRuntimeArguments(RuntimeFunction function) {
 }
 
 void Generator::emitJavaCall() {
-  bool callsRuntime = node_->op == Op::kCallRuntime || node_->op == Op::kNewException;
+  bool callsRuntime = node_->op == Op::kCallRuntime;
   if (callsRuntime) {
     passRuntimeArguments(reinterpret_cast<RuntimeFunction>(const_cast<void*>(node_->subject)));
   } else {

@@ -49,6 +49,7 @@ void Generator::generate(FunctionRef<void(const MachineCode&)> use) {
   }
   emitTypeSearches();
   emitSlowPaths();
+  emitFailureExits();
   emitGuardExits();
   emitData();
   resetLogger();
@@ -71,6 +72,7 @@ void Generator::planFrame() {
     for (const Node* node : block->nodes) {
       needsFrame |= node->state != nullptr || node->has(kCalls) || node->op == Op::kUnlock;
       checksStack_ |= node->has(kCalls) && node->has(kSafepoint);
+      makesExceptions_ |= node->op == Op::kNewException;
       stackNeeded_ = std::max(stackNeeded_, interpreterBytes(node->state));
     }
   }
@@ -107,6 +109,7 @@ void Generator::emitEntry() {
     }
   }
   if (frameSize_ != 0) sub(x86::rsp, frameSize_);
+  if (makesExceptions_) mov(x86::qword_ptr(x86::rsp), 0);
   Vector<Move> parameters;
   for (Node* parameter : graph_.entry()->phis) {
     parameters.push_back({0, parameter, Location::ofArgument(static_cast<int>(parameter->immediate)),
@@ -209,8 +212,9 @@ void Generator::emitNode(const Node* node) {
     case Op::kCallVirtual:
     case Op::kCallTarget:
     case Op::kCallRuntime:
-    case Op::kNewException:
       return emitJavaCall();
+    case Op::kNewException:
+      return emitNewException();
     case Op::kCallLeaf:
     case Op::kCallPure:
       return emitLeafCall();

@@ -36,6 +36,17 @@ class Generator : public MacroAssembler {
     Label failed;
   };
 
+  /// The ways out of a NewException that has nothing to copy, or no room for it.
+  struct FailureExit {
+    const Node* node;
+    Label retry;
+    Label noRoom;
+    Label absent;
+    /// The return address of its call of the runtime.
+    Label site;
+    Label resume;
+  };
+
   struct Literal {
     int64_t bits;
     Label label;
@@ -117,6 +128,12 @@ class Generator : public MacroAssembler {
   Label beginAllocation(Label resume);
   void emitSlowAllocation(Label retry);
 
+  // failed_checks.cpp
+  void emitNewException();
+  void findRecentFailure(Label site, Label absent);
+  void copyRecentFailure(const Class& type, Label noRoom);
+  void emitFailureExits();
+
   // calls.cpp
   void emitJavaCall();
   void emitLeafCall();
@@ -141,6 +158,7 @@ class Generator : public MacroAssembler {
   uint32_t frameSize_ = 0;
   uint32_t stackNeeded_ = 0;
   bool checksStack_ = false;
+  bool makesExceptions_ = false;
   bool trapsNullByFault_ = !isDisabled("null-faults");
   Label entryCheckFailed_;
 
@@ -152,6 +170,7 @@ class Generator : public MacroAssembler {
 
   Vector<SlowPath> slowPaths_;
   Vector<TypeSearch> typeSearches_;
+  Vector<FailureExit> failureExits_;
   Vector<Literal> literals_;
   /// Those of safepoints_, each with the block that catches its exception or null.
   Vector<std::pair<SafepointInfo, const Block*>> recorded_;

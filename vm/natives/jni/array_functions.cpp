@@ -6,6 +6,7 @@
 #include "vm/natives/jni/function_table.h"
 #include "vm/runtime/allocation.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/failed_check.h"
 #include "vm/runtime/loader/class_loading.h"
 
 namespace siphon {
@@ -30,7 +31,8 @@ jobjectArray newFilledArray(JNIEnv* env, jsize length, jclass elementClass, jobj
 
 Result<ObjectArray*> arrayWithIndex(Thread& thread, jobjectArray reference, jsize index) {
   ObjectArray* array = handleOf<ObjectArray>(reference).get();
-  if (index < 0 || index >= array->length()) return throwIndexOutOfBounds(thread, index, array->length());
+  if (index < 0 || index >= array->length())
+    return throwFailure(thread, {Failure::kIndexOutOfBounds, index, array->length()});
   return array;
 }
 
