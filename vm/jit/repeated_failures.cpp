@@ -19,13 +19,10 @@ RecentFailures& recentFailuresOf(Thread& thread) {
   return *thread.recentFailures;
 }
 
-uint64_t fingerprintOf(RecentFailures& recent, FrameAnchor callers) {
-  for (const CallPath& path : recent.paths) {
-    if (path.startsAt(callers)) return path.fingerprint();
-  }
+uint64_t recordPath(RecentFailures& recent, FrameAnchor callers) {
   CallPath& oldest = recent.paths[recent.pathsRecorded++ % recent.paths.size()];
   oldest.record(callers);
-  return oldest.fingerprint();
+  return oldest.fingerprint;
 }
 
 /// The entries for the check that has just failed in the innermost frame, by its operands.
@@ -35,7 +32,7 @@ class EntriesOfSite {
     // A frame's callers cannot change, so it keeps their fingerprint in slot 0, which its code clears on entry.
     const PhysicalFrame frame(thread.anchor);
     uint64_t& kept = frame.slots()[0].bits;
-    if (kept == 0) kept = fingerprintOf(recentFailuresOf(thread), frame.caller());
+    if (kept == 0) kept = recordPath(recentFailuresOf(thread), frame.caller());
     place_ = kept + compactAddress(*frame.returnSlot());
   }
 

@@ -12,9 +12,13 @@ constexpr size_t kMaxWords = 1024;
 }  // namespace
 
 void CallPath::record(FrameAnchor anchor) {
-  start_ = anchor.returnSlot;
-  words_.clear();
-  while (anchor.returnSlot != nullptr && words_.size() < kMaxWords) {
+  auto add = [this](const void* address) {
+    const auto* word = static_cast<const uint64_t*>(address);
+    words.emplace_back(word, *word);
+  };
+  start = anchor.returnSlot;
+  words.clear();
+  while (anchor.returnSlot != nullptr && words.size() < kMaxWords) {
     const PhysicalFrame frame(anchor);
     add(frame.returnSlot());
     if (const InterpreterFrame* interpreted = frame.interpreted()) {
@@ -26,16 +30,14 @@ void CallPath::record(FrameAnchor anchor) {
     }
     anchor = frame.caller();
   }
+  begin = words.data();
+  end = begin + words.size();
+
   thread_local uint64_t pathsCutShort = 0;
   const bool isWhole = anchor.returnSlot == nullptr;
-  if (!isWhole) start_ = nullptr;
-  const Bytes bytes(reinterpret_cast<const uint8_t*>(words_.data()), words_.size() * sizeof(Word));
-  fingerprint_ = checksum(bytes, isWhole ? 0 : ++pathsCutShort) | 1;
-}
-
-void CallPath::add(const void* address) {
-  const auto* word = static_cast<const uint64_t*>(address);
-  words_.emplace_back(word, *word);
+  if (!isWhole) start = nullptr;
+  const Bytes bytes(reinterpret_cast<const uint8_t*>(begin), reinterpret_cast<const uint8_t*>(end));
+  fingerprint = checksum(bytes, isWhole ? 0 : ++pathsCutShort) | 1;
 }
 
 }  // namespace siphon

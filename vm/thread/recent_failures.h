@@ -10,6 +10,7 @@ namespace siphon {
 /// The exceptions that a thread's compiled code has lately made for failed checks; see jit/repeated_failures.cpp. Every
 /// collection drops it, so it holds no roots and never outlives code or a class.
 struct RecentFailures {
+  static constexpr size_t kPathCount = 4;
   static constexpr int kIndexBits = 8;
   /// 2^32 over the golden ratio, which sends neighbouring operands to entries of their own.
   static constexpr uint32_t kSpread = 0x9E3779B9;
@@ -29,7 +30,7 @@ struct RecentFailures {
   }
 
   std::array<Entry, 1 << kIndexBits> entries;
-  std::array<CallPath, 4> paths;
+  std::array<CallPath, kPathCount> paths;
   size_t pathsRecorded = 0;
 };
 

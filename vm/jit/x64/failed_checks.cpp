@@ -7,17 +7,17 @@
 
 namespace siphon::jit {
 
-/// As RecentFailures::entryFor(); leaves the exception in the second scratch register. Until the runtime has filled in
-/// the frame's path, no entry matches.
-void Generator::findRecentFailure(Label site, Label absent) {
+/// As RecentFailures::entryFor(); leaves the exception in the second scratch register. While slot 0 of the frame lacks
+/// the fingerprint of its callers, no entry matches.
+void Generator::findRecentFailure(const FailureExit& exit) {
   using Entry = RecentFailures::Entry;
   const x86::Gpq place = reg64(kScratchRegister);
   const x86::Gpq table = reg64(kSecondScratchRegister);
   const x86::Gp index = resultGp();
   mov(table, threadField(offsetof(Thread, recentFailures), sizeof(void*)));
   test(table, table);
-  jz(absent);
-  lea(place, x86::ptr(site));
+  jz(exit.runtime);
+  lea(place, x86::ptr(exit.site));
   add(place, x86::qword_ptr(x86::rsp));
   x86::Gp sum = place.r32();
   for (size_t i = 0; i < node_->inputs.size(); i++)
@@ -30,10 +30,10 @@ void Generator::findRecentFailure(Label site, Label absent) {
     return x86::ptr(table, index.r64(), 3, static_cast<int32_t>(offsetof(RecentFailures, entries) + offset));
   };
   cmp(place, member(offsetof(Entry, place)));
-  jne(absent);
+  jne(exit.absent);
   for (size_t i = 0; i < node_->inputs.size(); i++) {
     cmp(inputGp(i), member(i == 0 ? offsetof(Entry, first) : offsetof(Entry, second)));
-    jne(absent);
+    jne(exit.absent);
   }
   mov(table.r32(), member(offsetof(Entry, exception)));
 }
@@ -52,15 +52,15 @@ void Generator::copyRecentFailure(const Class& type, Label noRoom) {
 }
 
 void Generator::emitNewException() {
-  const FailureExit& exit =
-      failureExits_.emplace_back(FailureExit{node_, newLabel(), newLabel(), newLabel(), newLabel(), newLabel()});
+  const FailureExit& exit = failureExits_.emplace_back(
+      FailureExit{node_, newLabel(), newLabel(), newLabel(), newLabel(), newLabel(), newLabel()});
   bind(exit.retry);
   // The class may not be loaded yet.
   if (const Class* type = node_->refType.bound) {
-    findRecentFailure(exit.site, exit.absent);
+    findRecentFailure(exit);
     copyRecentFailure(*type, exit.noRoom);
   } else {
-    jmp(exit.absent);
+    jmp(exit.runtime);
   }
   bind(exit.resume);
 }
@@ -68,10 +68,17 @@ void Generator::emitNewException() {
 void Generator::emitFailureExits() {
   for (const FailureExit& exit : failureExits_) {
     select(exit.node);
+    bind(exit.absent);
+    cmp(x86::qword_ptr(x86::rsp), 0);
+    jne(exit.runtime);
+    lea(reg64(kScratchRegister), x86::ptr(x86::rsp, static_cast<int32_t>(frameSize_)));
+    callStub(stubs.findCallPath);
+    je(exit.retry);
+    jmp(exit.runtime);
     bind(exit.noRoom);
     callStub(stubs.extendBuffer);
     jne(exit.retry);
-    bind(exit.absent);
+    bind(exit.runtime);
     for (int i = 0; i < 2; i++) {
       if (i >= std::ssize(node_->inputs)) mov(argumentSlot(i), 0);
     }

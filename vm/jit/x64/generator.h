@@ -42,6 +42,7 @@ class Generator : public MacroAssembler {
     Label retry;
     Label noRoom;
     Label absent;
+    Label runtime;
     /// The return address of its call of the runtime.
     Label site;
     Label resume;
@@ -130,7 +131,7 @@ class Generator : public MacroAssembler {
 
   // failed_checks.cpp
   void emitNewException();
-  void findRecentFailure(Label site, Label absent);
+  void findRecentFailure(const FailureExit& exit);
   void copyRecentFailure(const Class& type, Label noRoom);
   void emitFailureExits();
 
