@@ -22,6 +22,7 @@
 #include "vm/natives/natives.h"
 #include "vm/object/java_string.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/failed_check.h"
 #include "vm/runtime/java_call.h"
 #include "vm/runtime/java_thread.h"
 #include "vm/runtime/loader/boot_class_path.h"
@@ -118,6 +119,7 @@ Result<void> startCoreLibrary(Thread& thread) {
   SIPHON_TRY(createMainThread(thread));
   SIPHON_TRY(initializeKnown(thread, {kModule, kReflectMethod, kFinalizer}));
   SIPHON_TRY(callStatic(thread, *known(kSystem), "initPhase1", "()V"));
+  SIPHON_TRY(loadExceptionsOfChecks(thread));
   return preallocateErrors(thread);
 }
 

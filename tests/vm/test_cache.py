@@ -100,6 +100,9 @@ class UseTest(CacheCase):
         self.assertIn("nodes,", self.result("parts", "-XX:+PrintCompilation"))
         self.assertNotRegex(self.result("parts", "-XX:+PrintCompilation"), r"(Parts|Formatter)\..*nodes,")
 
+    def test_code_that_makes_an_exception_is_kept(self):
+        self.fill("failure", " ".join(2 * ["Index 7 out of bounds for length 5"]))
+
     def test_log_says_what_is_used(self):
         self.assertRegex(self.log(), r"Cached.cache not used: .*No such file or directory(.|\n)* new records saved")
         self.assertRegex(self.log(), r"Cached.cache used: \d+ records(.|\n)*Cached.cache served [1-9]\d+ of")

@@ -1,5 +1,5 @@
-// A check that keeps failing gives the same message and stack trace again and again. So a thread builds the exception
-// once for each site, path of calls and pair of operands, and hands out copies, which share the message and the trace.
+// A check that keeps failing gives the same stack trace again and again, and often the same message. So a thread keeps
+// its recent exceptions by site, path of calls and operands, and hands out copies, which share those.
 
 #include "vm/jit/repeated_failures.h"
 
@@ -11,7 +11,8 @@
 namespace siphon::jit::runtime {
 namespace {
 
-/// No check fails with this second operand. The entry for it and 0 has the site's stack trace, with any message.
+/// The entry for the operands 0 and this has the site's stack trace, with any message. No check of two operands fails
+/// with this one, and no check of one operand fails with 0.
 constexpr int32_t kAnyOperand = -1;
 
 RecentFailures& recentFailuresOf(Thread& thread) {
@@ -30,6 +31,7 @@ class EntriesOfSite {
  public:
   explicit EntriesOfSite(Thread& thread) : thread_(thread) {
     // A frame's callers cannot change, so it keeps their fingerprint in slot 0, which its code clears on entry.
+    // That outlasts collections, since the stack keeps their code alive.
     const PhysicalFrame frame(thread.anchor);
     uint64_t& kept = frame.slots()[0].bits;
     if (kept == 0) kept = recordPath(recentFailuresOf(thread), frame.caller());

@@ -3,11 +3,20 @@
 #include <fmt/compile.h>
 
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/modules/modules.h"
 #include "vm/runtime/strings.h"
 
 namespace siphon {
 namespace {
+
+/// Indexed by Failure.
+constexpr KnownClass kExceptionClasses[] = {KnownClass::kNullPointerException,
+                                            KnownClass::kArithmeticException,
+                                            KnownClass::kArrayIndexOutOfBoundsException,
+                                            KnownClass::kNegativeArraySizeException,
+                                            KnownClass::kClassCastException,
+                                            KnownClass::kArrayStoreException};
 
 const Class& classOf(int32_t operand) { return *Compact<Class>::fromAddress(operand); }
 
@@ -39,22 +48,11 @@ auto withMessage(const FailedCheck& check, Use use) {
 
 }  // namespace
 
-KnownClass exceptionClassOf(Failure failure) {
-  switch (failure) {
-    case Failure::kNullPointer:
-      return KnownClass::kNullPointerException;
-    case Failure::kDivisionByZero:
-      return KnownClass::kArithmeticException;
-    case Failure::kIndexOutOfBounds:
-      return KnownClass::kArrayIndexOutOfBoundsException;
-    case Failure::kNegativeLength:
-      return KnownClass::kNegativeArraySizeException;
-    case Failure::kClassCast:
-      return KnownClass::kClassCastException;
-    case Failure::kArrayStore:
-      return KnownClass::kArrayStoreException;
-  }
-  SIPHON_UNREACHABLE();
+KnownClass exceptionClassOf(Failure failure) { return kExceptionClasses[static_cast<size_t>(failure)]; }
+
+Result<void> loadExceptionsOfChecks(Thread& thread) {
+  for (const KnownClass type : kExceptionClasses) SIPHON_TRY(loadKnown(thread, type));
+  return {};
 }
 
 Result<Object*> newMessage(Thread& thread, const FailedCheck& check) {

@@ -28,6 +28,8 @@ struct FailedCheck {
 inline int32_t operandFor(const Class& type) { return static_cast<int32_t>(compactAddress(&type)); }
 
 KnownClass exceptionClassOf(Failure failure);
+/// While the VM starts, since the compiler cannot load a class.
+Result<void> loadExceptionsOfChecks(Thread& thread);
 /// HotSpot's. Null for a null check, whose exception works out its own.
 Result<Object*> newMessage(Thread& thread, const FailedCheck& check);
 Thrown throwFailure(Thread& thread, const FailedCheck& check);

@@ -33,6 +33,7 @@ void CallPath::record(FrameAnchor anchor) {
   begin = words.data();
   end = begin + words.size();
 
+  // A path that is cut short equals no other.
   thread_local uint64_t pathsCutShort = 0;
   const bool isWhole = anchor.returnSlot == nullptr;
   if (!isWhole) start = nullptr;

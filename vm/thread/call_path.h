@@ -8,8 +8,7 @@
 namespace siphon {
 
 /// The words of a thread's stack that say which calls it is in. Stubs::findCallPath compares them, which is far quicker
-/// than a walk. They name code and methods by address, so a path means nothing after a collection, which can free
-/// those.
+/// than a walk. They name code and methods by address, so they must not be compared after a collection.
 struct CallPath {
   struct Word {
     const uint64_t* address;

@@ -70,6 +70,13 @@ public class Cached {
     static Object length() { return ARRAY.length; }
     static Object objectClass() { return BOXED instanceof Integer; }
     static Object mirror() { return TYPE.isInstance(BOXED); }
+    static Object failure() {
+        try {
+            return ARRAY[7];
+        } catch (RuntimeException e) {
+            return e.getMessage();
+        }
+    }
     static Object override() { return animal.legs(); }
     static Object initialization() { return other ? 0 : Lazy.count; }
     static Object literal() { return other ? 0 : "never interned by another"; }

@@ -33,7 +33,8 @@ Node* Parser::newException(Failure failure, Node* first, Node* second) {
   exception->state = stateBefore();
   // With its class known, a handler that ignores it has no use for it, and it is never made.
   Class* type = known(exceptionClassOf(failure));
-  exception->refType = {type, type != nullptr, true};
+  graph_.queries.use(*type);
+  exception->refType = {type, true, true};
   return out_.add(exception);
 }
 

@@ -55,13 +55,8 @@ void Generator::emitNewException() {
   const FailureExit& exit = failureExits_.emplace_back(
       FailureExit{node_, newLabel(), newLabel(), newLabel(), newLabel(), newLabel(), newLabel()});
   bind(exit.retry);
-  // The class may not be loaded yet.
-  if (const Class* type = node_->refType.bound) {
-    findRecentFailure(exit);
-    copyRecentFailure(*type, exit.noRoom);
-  } else {
-    jmp(exit.runtime);
-  }
+  findRecentFailure(exit);
+  copyRecentFailure(*node_->refType.bound, exit.noRoom);
   bind(exit.resume);
 }
 

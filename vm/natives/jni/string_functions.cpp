@@ -4,6 +4,7 @@
 #include "formats/classfile/modified_utf8.h"
 #include "vm/natives/jni/function_table.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/failed_check.h"
 #include "vm/runtime/strings.h"
 
 namespace siphon {
@@ -49,7 +50,7 @@ Result<Characters> regionOf(Thread& thread, jstring reference, jsize start, jsiz
 
 jstring newUtf16String(JNIEnv* env, const jchar* characters, jsize length) {
   return enterVm<jstring>(env, [&](Thread& thread) -> Result<String*> {
-    if (length < 0) return throwNew(thread, KnownClass::kNegativeArraySizeException, "{}", length);
+    if (length < 0) return throwFailure(thread, {Failure::kNegativeLength, length});
     return newString(thread, std::u16string_view(reinterpret_cast<const char16_t*>(characters), length));
   });
 }

@@ -5,6 +5,7 @@
 #include "vm/natives/reflect/reflection_natives.h"
 #include "vm/runtime/allocation.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/failed_check.h"
 #include "vm/runtime/loader/class_loading.h"
 
 namespace siphon {
@@ -61,7 +62,7 @@ Result<Class*> arrayClassFor(Thread& thread, Class& element, size_t added) {
 }
 
 Result<void> checkLength(Thread& thread, int32_t length) {
-  return length >= 0 ? Result<void>() : throwNew(thread, KnownClass::kNegativeArraySizeException, "{}", length);
+  return length >= 0 ? Result<void>() : throwFailure(thread, {Failure::kNegativeLength, length});
 }
 
 Result<Array*> newArrayOf(Thread& thread, Object* elementMirror, int32_t length) {
