@@ -30,6 +30,24 @@ public class Selects {
         if ((bits & 4) != 0) counts[0]++;
     }
 
+    // IR after final: no Branch
+    // IR after final: 1 Select AboveOrEqual
+    // IR after final: 2 Add
+    static int carry(int high, long a, long b) {
+        return high + (Long.compareUnsigned(a + b, a) < 0 ? 1 : 0);
+    }
+
+    // IR after final: no Branch
+    // IR after final: 1 Compare
+    static int order(int a, int b) {
+        return Integer.compare(a, b);
+    }
+
+    // IR after final: 2 Select
+    static int both(int a, int b) {
+        return a > 0 & b > 0 ? 1 : 0;
+    }
+
     public static void main(String[] args) {
         int[] counts = {0};
         for (int i = 0; i < Expect.HOT; i++) {
@@ -37,6 +55,11 @@ public class Selects {
             Expect.equal(i % 50 == 0 ? 6 : i % 50 * 3, predictable(i % 50, 1));
             Expect.equal(i % 2 == 0 ? 24 : 12, armThatDivides(8, i % 2 * 2));
             bitTest(i, counts);
+            Expect.equal(i % 2, carry(0, -1, i % 2));
+            Expect.equal(i, carry(i, Long.MAX_VALUE, 1));
+            Expect.equal(i % 3 - 1, order(Integer.MIN_VALUE + i % 3, Integer.MIN_VALUE + 1));
+            Expect.equal(-1, order(Integer.MIN_VALUE, i));
+            Expect.equal(i % 4 == 3 ? 1 : 0, both(i & 1, i & 2));
         }
         Expect.equal(Expect.HOT / 2, counts[0]);
     }

@@ -46,6 +46,7 @@ constexpr Pass kPipeline[] = {
     {"vectors", vectorizeLoops},
     {"unrolling", unrollLoops},
     {"locks", coarsenLocks},
+    {"divisions", shareDivisions},
     {"dead-stores", removeDeadStores},
     {"fences", mergeFences},
     {"zeroing", skipZeroing},

@@ -16,6 +16,23 @@ final class MathCases extends Sweep {
             }
             return Math.round(sum);
         });
+        int divisor = 3 + (ints[0] & 7);
+        time("quotient-and-remainder", () -> {
+            long sum = 0;
+            for (int i = 0; i < ints.length; i++) {
+                sum += ints[i] / divisor + ints[i] % divisor + longs[i] / divisor + longs[i] % divisor;
+            }
+            return sum;
+        });
+        int[] selected = new int[ints.length];
+        time("selection-vector", () -> {
+            int count = 0;
+            for (int i = 0; i < ints.length; i++) {
+                selected[count] = i;
+                count += doubles[i] > 0.3 & ints[i] < 0 ? 1 : 0;
+            }
+            return count;
+        });
         time("tan", () -> {
             double sum = 0;
             for (double x : doubles) {

@@ -241,6 +241,15 @@ final class ReflectionCases extends Sweep {
             }
             return sum;
         });
+        MethodHandle invoker = MethodHandles.exactInvoker(ADD.type());
+        MethodHandle[] direct = {ADD, MethodHandles.lookup().findStatic(Math.class, "max", ADD.type())};
+        time("handle-invoker", () -> {
+            int sum = 0;
+            for (int i = 0; i < 1000; i++) {
+                sum = (int) invoker.invokeExact(direct[i & 1], sum, i);
+            }
+            return sum;
+        });
         time("handle-converting", () -> {
             long sum = 0;
             for (int i = 0; i < 1000; i++) {

@@ -72,6 +72,8 @@ void addMathIntrinsics(IntrinsicTable& table) {
                                 {kMath, "rint", "(D)D", singleOp<Op::kRound>, static_cast<int>(Rounding::kNearestEven)},
                                 {kMath, "floor", "(D)D", singleOp<Op::kRound>, static_cast<int>(Rounding::kDown)},
                                 {kMath, "ceil", "(D)D", singleOp<Op::kRound>, static_cast<int>(Rounding::kUp)},
+                                {kInteger, "compare", "(II)I", singleOp<Op::kCompare>},
+                                {kLong, "compare", "(JJ)I", singleOp<Op::kCompare>},
                                 {kInteger, "bitCount", "(I)I", singleOp<Op::kBitCount>},
                                 {kLong, "bitCount", "(J)I", singleOp<Op::kBitCount>},
                                 {kInteger, "numberOfLeadingZeros", "(I)I", singleOp<Op::kLeadingZeros>},

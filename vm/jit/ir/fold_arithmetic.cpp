@@ -121,7 +121,8 @@ Node* divideByConstant(Writer& out, Node* dividend, uint64_t divisor) {
   bool isNatural = width == 32 && out.rangeOf(dividend).low >= 0;
   Node* sign = isNatural ? out.graph.intConstant(0) : out.binary(Op::kShr, dividend, width - 1);
   if (std::has_single_bit(divisor)) {
-    return out.binary(Op::kShr, out.binary(Op::kAdd, dividend, out.binary(Op::kUshr, sign, width - log)), log);
+    Node* rounding = out.binary(Op::kUshr, log == 1 && !isNatural ? dividend : sign, width - log);
+    return out.binary(Op::kShr, out.binary(Op::kAdd, dividend, rounding), log);
   }
   auto reciprocal = static_cast<int64_t>((static_cast<__uint128_t>(1) << (width - 1 + log)) / divisor + 1);
   Node* floor = nullptr;

@@ -37,6 +37,15 @@ Node* ofElement(Node* access, BasicType element) {
   return access;
 }
 
+/// `bit != 0 ? 1 : 0` is the bit.
+Node* testedBit(const Node* select) {
+  auto [cond, left, right] = select->condition();
+  if (cond > Cond::kNotEqual || left->type != Type::kInt || select->type != Type::kInt) return nullptr;
+  const size_t ifSet = cond == Cond::kNotEqual ? 2 : 3;
+  const bool givesBit = select->input(ifSet)->isConstant(1) && select->input(5 - ifSet)->isConstant(0);
+  return givesBit && right->isConstant(0) && left->range.isWithin({0, 1}) ? left : nullptr;
+}
+
 /// Min or Max, if that is what the Select gives.
 std::optional<Op> extremeOf(const Node* select) {
   auto [cond, left, right] = select->condition();
@@ -129,6 +138,7 @@ Node* Writer::addTest(Node* node) {
     Node* ifTrue = node->input(2);
     Node* ifFalse = node->input(3);
     if (outcome || ifTrue == ifFalse) return outcome.value_or(true) ? ifTrue : ifFalse;
+    if (Node* bit = testedBit(node)) return bit;
     if (std::optional<Op> extreme = extremeOf(node)) return binary(*extreme, ifTrue, ifFalse);
     node->range = ifTrue->range.unite(ifFalse->range);
     if (ifTrue->isSymbol() && ifFalse->isSymbol()) node->refType = ifTrue->refType.unite(ifFalse->refType);

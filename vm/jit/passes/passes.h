@@ -39,6 +39,8 @@ inline constexpr float kMinTripsForVectors = 12;
 bool vectorizeLoops(Graph& graph);
 /// Has small counted loops do several iterations for each test.
 bool unrollLoops(Graph& graph);
+/// Has one division give both the quotient and the remainder.
+bool shareDivisions(Graph& graph);
 /// Drops the stores to fields that are overwritten unseen.
 bool removeDeadStores(Graph& graph);
 /// Leaves it to the last of several fences in a row to order stores before loads.

@@ -132,13 +132,16 @@ void Generator::emitSelect() {
     bind(done);
     return;
   }
-  CondCode code = compare();
   if (node_->type == Type::kInt &&
       ((ifTrue->isConstant(1) && ifFalse->isConstant(0)) || (ifTrue->isConstant(0) && ifFalse->isConstant(1)))) {
-    set(ifTrue->isConstant(1) ? code : x86::negateCond(code), x86::r10b);
-    movzx(resultGp(), x86::r10b);
-    return;
+    // A byte is merged into its register, so unless that is cleared first, it waits for whatever wrote there last.
+    const Gpr bit = result() == input(0) || result() == input(1) ? kSecondScratchRegister : result().gpr();
+    xor_(reg32(bit), reg32(bit));
+    CondCode code = compare();
+    set(ifTrue->isConstant(1) ? code : x86::negateCond(code), reg32(bit).r8());
+    return move(node_, bit, result());
   }
+  CondCode code = compare();
   // One value goes into the result, and the other replaces it on the condition.
   bool startsTrue = input(2) == result() || (ifTrue->isConstant() && input(3) != result());
   size_t replacing = startsTrue ? 3 : 2;

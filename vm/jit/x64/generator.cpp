@@ -78,17 +78,18 @@ void Generator::planFrame() {
   }
   frameSize_ = needsFrame ? (allocation_.slotCount() | 1) * sizeof(Value) : 0;
   stackNeeded_ = std::max(stackNeeded_, frameSize_);
-  // A small frame that calls no method fits in the stack's reserve.
+  // A small frame that calls no method fits in the stack's reserve. The runtime checks before it calls one.
   checksStack_ = !request_.isOsr() && (checksStack_ || stackNeeded_ > kSmallFrameSize);
 }
 
 /// Some processors predict an indirect call from the low bits of the addresses of the jumps before it. Small overriding
-/// methods are often alike, and would all return from the same place in their cache line.
+/// methods and lambda forms are often alike, and would all return from the same place in their cache line.
 void Generator::staggerSmallMethod() {
   constexpr size_t kMaxBlocks = 4;
   constexpr uint32_t kLongestInstruction = 15;
   const Method& method = *request_.method;
-  if (request_.isOsr() || method.vtableIndex == Method::kNoVtableIndex || graph_.blocks.size() > kMaxBlocks) return;
+  const bool isSelected = method.vtableIndex != Method::kNoVtableIndex || method.isLambdaForm;
+  if (request_.isOsr() || !isSelected || graph_.blocks.size() > kMaxBlocks) return;
   uint32_t length = std::hash<std::string_view>()(method.holder->name) % (kLongestInstruction + 1);
   if (length == 0) return;
   constexpr uint8_t kSizePrefix = 0x66;

@@ -44,6 +44,7 @@ bool takesImmediate(const Node* user, size_t index) {
       return user->input(0)->isConstant();
     case Op::kBox:
       return index != 1;
+    case Op::kCopy:
     case Op::kReturn:
       return true;
     default:
@@ -163,12 +164,47 @@ void combineNodes(Graph& graph) {
   if (replaced) graph.applyReplacements();
 }
 
+/// An operand from memory takes one of the few loads that each cycle allows, and floating registers are seldom short.
+void hoistFloatingConstants(Graph& graph, const Loop& loop) {
+  constexpr size_t kMaxHoisted = 6;
+  if (!loop.isInnermost || loop.anyNode([](const Node* node) { return node->has(kCalls); })) return;
+  const auto carried = static_cast<size_t>(
+      std::ranges::count_if(loop.header->phis, [](const Node* phi) { return isFloating(phi->type); }));
+  Vector<Node*> copies;
+  auto hoist = [&](Node*& input) {
+    if (!input->isConstant() || !isFloating(input->type)) return;
+    auto found = std::ranges::find(copies, input, [](const Node* copy) { return copy->input(0); });
+    if (found != copies.end()) {
+      input = *found;
+    } else if (carried + copies.size() < kMaxHoisted) {
+      input = copies.emplace_back(graph.newNode(Op::kCopy, input->type, {input}));
+      loop.preheader()->insertBeforeTerminator(input);
+    }
+  };
+  for (const Block* block : loop.blocks) {
+    if (2 * block->frequency < loop.header->frequency) continue;
+    for (Node* node : block->nodes) std::ranges::for_each(node->inputs, hoist);
+  }
+}
+
+/// Java compares unsigned numbers by adding the sign bit to both. Vectors want them so, which is why this comes late.
+void compareUnsigned(Node* test) {
+  auto isOffset = [](const Node* side) {
+    return side->op == Op::kAdd && side->input(1)->isConstant(isWide(side->type) ? INT64_MIN : INT32_MIN);
+  };
+  const auto [cond, left, right] = test->condition();
+  if (cond < Cond::kLess || cond > Cond::kLessOrEqual || !isOffset(left) || !isOffset(right)) return;
+  constexpr int kToUnsigned = static_cast<int>(Cond::kBelow) - static_cast<int>(Cond::kLess);
+  test->setCondition({static_cast<Cond>(static_cast<int>(cond) + kToUnsigned), left->input(0), right->input(0)});
+}
+
 }  // namespace
 
 bool combineBitOperations(Graph& graph) {
   for (const Block* block : graph.blocks) {
     for (Node* node : block->nodes) {
       if (node->has(kWrites) || node->op == Op::kStoreRaw) node->inputs.back() = node->storedBits();
+      if (node->has(kTests)) compareUnsigned(node);
       for (size_t side = 0; side < 2 && node->op == Op::kAnd && !node->input(1)->isConstant(); side++) {
         const Node* inner = node->input(side);
         Node* other = node->input(1 - side);
@@ -188,6 +224,7 @@ bool combineBitOperations(Graph& graph) {
 
 bool lowerToX64(Graph& graph) {
   combineNodes(graph);
+  for (const Loop* loop : graph.loops) hoistFloatingConstants(graph, *loop);
   for (Block* block : graph.blocks) {
     Vector<Node*> lowered;
     lowered.reserve(block->nodes.size() + 2);
