@@ -94,6 +94,12 @@ class InlineFrame {
   int bci() const { return bci_; }
   /// False if this is the compiled method itself.
   bool moveToCaller();
+  /// The methods that it is inlined in.
+  int callerCount() const {
+    int count = 0;
+    for (InlineFrame scope = *this; scope.moveToCaller();) count++;
+    return count;
+  }
 
  private:
   const uint8_t* data_;

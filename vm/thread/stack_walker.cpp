@@ -36,11 +36,9 @@ int reportCompiledLocks(const PhysicalFrame& frame, int depth, LockAction action
   return static_cast<int>(state.scopes.size());
 }
 
-Value readLocal(const PhysicalFrame& frame, InlineFrame scope, int local) {
-  size_t callers = 0;
-  while (scope.moveToCaller()) callers++;
+Value readLocal(const PhysicalFrame& frame, const InlineFrame& scope, int local) {
   const FrameState state = decodeFrameState(frame.compiled()->safepointData(), frame.safepoint());
-  const ValueLocation& location = state.scopes[callers].locals[local];
+  const ValueLocation& location = state.scopes[scope.callerCount()].locals[local];
   return location.kind != ValueLocation::Kind::kVirtual ? frame.read(location) : Value{};
 }
 

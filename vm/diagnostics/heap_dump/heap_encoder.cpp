@@ -51,10 +51,7 @@ const std::vector<std::pair<uint32_t, std::string>>& mirrorFields() {
 
 int countJavaFrames(const PhysicalFrame& frame) {
   if (frame.compiled() == nullptr) return 1;
-  int count = 1;
-  InlineFrame scope = innermostFrame(frame.compiled()->safepointData(), frame.safepoint());
-  while (scope.moveToCaller()) count++;
-  return count;
+  return 1 + innermostFrame(frame.compiled()->safepointData(), frame.safepoint()).callerCount();
 }
 
 }  // namespace
