@@ -12,14 +12,22 @@ namespace {
 /// Of all the iterations that are done at once.
 constexpr size_t kMaxNodes = 80;
 constexpr size_t kMaxFactor = 4;
-/// The iterations of a group can share one lock or fence.
-constexpr size_t kMaxFactorIfOrdered = 8;
 constexpr float kMinTripCount = 24;
 
+/// Whether it updates elements that its data picks, as a radix sort does. A load that has once overtaken a store to its
+/// address is held back for a while, and the processor keeps track of that by instruction: so more copies wait less.
+bool updatesScatteredElements(const Loop& loop, const CountedLoop& counted) {
+  return loop.anyNode([&](const Node* store) {
+    if (store->op != Op::kStoreElement) return false;
+    const Node* index = store->input(1);
+    return loop.defines(index) && counted.scaleOf(loop, index) == 0 && loop.anyNode([=](const Node* load) {
+      return load->op == Op::kLoadElement && load->input(0) == store->input(0) && load->input(1) == index;
+    });
+  });
+}
+
 /// 1 if the loop is better left alone.
-size_t factorFor(const Loop& loop) {
-  if (!loop.isInnermost || loop.header->frequency < std::max(1.F, kMinTripCount * loop.preheader()->frequency))
-    return 1;
+size_t factorFor(const Loop& loop, const CountedLoop& counted) {
   size_t size = 0;
   for (const Block* block : loop.blocks) {
     for (const Node* node : block->nodes) {
@@ -28,8 +36,11 @@ size_t factorFor(const Loop& loop) {
       size += node->op == Op::kBranch && block != loop.header ? 8 : 1;
     }
   }
+  if (size <= kMaxNodes && updatesScatteredElements(loop, counted))
+    return std::bit_floor(std::clamp<size_t>(2 * kMaxNodes / size, 1, 2 * kMaxFactor));
+  // The iterations of a group can share one lock or fence.
   bool isOrdered = loop.anyNode([](const Node* node) { return node->op == Op::kLock || node->op == Op::kFence; });
-  return std::bit_floor(std::clamp<size_t>(kMaxNodes / size, 1, isOrdered ? kMaxFactorIfOrdered : kMaxFactor));
+  return std::bit_floor(std::clamp<size_t>(kMaxNodes / size, 1, isOrdered ? 2 * kMaxFactor : kMaxFactor));
 }
 
 /// Holds only if the loop's own test would pass `factor` times.
@@ -74,9 +85,11 @@ void unroll(Graph& graph, const Loop& loop, const CountedLoop& counted, size_t f
 bool unrollLoops(Graph& graph) {
   Duplicator duplicator(graph);
   for (const Loop* loop : graph.loops) {
-    size_t factor = factorFor(*loop);
-    std::optional<CountedLoop> counted = factor > 1 ? findCountedLoop(*loop) : std::nullopt;
-    if (!counted || counted->tester() != loop->header) continue;
+    if (!loop->isInnermost || loop->header->frequency < std::max(1.F, kMinTripCount * loop->preheader()->frequency))
+      continue;
+    std::optional<CountedLoop> counted = findCountedLoop(*loop);
+    size_t factor = counted && counted->tester() == loop->header ? factorFor(*loop, *counted) : 1;
+    if (!counted || factor == 1) continue;
     // The header runs once more than before, when the first loop hands over to the second.
     auto isHarmless = [](const Node* node) { return node->isDroppable() || node->has(kTests); };
     if (std::all_of(loop->header->nodes.begin(), loop->header->nodes.end(), isHarmless))
