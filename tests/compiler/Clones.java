@@ -1,7 +1,8 @@
+import java.util.Arrays;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** An instance is cloned without the runtime, whatever its class. */
+/** An instance or an array of objects is copied without the runtime, whatever its class. */
 public class Clones {
     abstract static class Page implements Cloneable {
         final long position;
@@ -58,7 +59,36 @@ public class Clones {
         return copy;
     }
 
+    // IR after final: no NewArray
+    static int appended(String first, String second) {
+        String[] longer = Arrays.copyOf(new String[] {first}, 3);
+        longer[1] = second;
+        return longer[0].length() + longer[1].length() + (longer[2] == null ? 10 : 0);
+    }
+
+    // IR after build: 1 NewArray
+    // IR after build: 1 CallLeaf
+    static Object[] slice(Object[] values, int from, int to) {
+        return Arrays.copyOfRange(values, from, to);
+    }
+
+    static void checkArrays() {
+        for (int i = 0; i < Expect.HOT; i++) {
+            Expect.equal(13, appended("a", "bc"));
+            Object[] values = i % 2 == 0 ? new Integer[] {1, 2, 3} : new Number[] {1, 2L, 3};
+            Expect.equal(values.getClass(), slice(values, 0, 0).getClass());
+            Expect.equal("[2, 3, null]", Arrays.toString(slice(values, 1, 4)));
+            Expect.equal("[1, 2]", Arrays.toString(slice(values, 0, 2)));
+            Expect.equal("[null]", Arrays.toString(slice(values, 3, 4)));
+        }
+        Expect.throwing(ArrayIndexOutOfBoundsException.class, () -> slice(new String[3], 4, 5));
+        Expect.throwing(ArrayIndexOutOfBoundsException.class, () -> slice(new String[3], -1, 2));
+        Expect.throwing(IllegalArgumentException.class, () -> slice(new String[3], 2, 1));
+        Expect.throwing(NullPointerException.class, () -> slice(null, 0, 0));
+    }
+
     public static void main(String[] args) throws Exception {
+        checkArrays();
         for (int i = 0; i < 100 * Expect.HOT; i++) {
             Page page = i % 2 == 0 ? new Leaf(i) : new Branch(i);
             Page copy = disowned(page);

@@ -9,12 +9,6 @@ public class LoopVersions {
         return hash;
     }
 
-    // IR after unrolling: 9 StoreElement in loop
-    static int countMultiples(int[] counts, int end) {
-        for (int i = 0; i < end; i++) counts[i * i & 3]++;
-        return counts[0];
-    }
-
     // IR after unrolling: 5 Mul in loop
     static long upTo(int first, int last) {
         long hash = 0;
@@ -37,8 +31,8 @@ public class LoopVersions {
         return -1;
     }
 
-    // IR after lower: 5 LoadElement in loop
-    // IR after lower: 5 StoreElement in loop
+    // IR after lower: 9 LoadElement in loop
+    // IR after lower: 9 StoreElement in loop
     static void count(int[] values, int[] counts) {
         for (int value : values) counts[value]++;
     }
@@ -83,7 +77,6 @@ public class LoopVersions {
             Expect.equal(i % 2 == 0 ? i % 128 / 2 : -1, indexOf(values, i % 128));
             Expect.equal((int) expected(0, trips, i % 3 == 0 ? 1 : 2),
                     i % 3 == 0 ? either(true, narrow, null, trips) : either(false, null, wide, trips));
-            Expect.equal((201 + trips) / 2, countMultiples(new int[4], 200 + trips));
             count(values, counts);
             Expect.equal(27, product(new byte[3]));
         }

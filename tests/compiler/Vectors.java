@@ -100,6 +100,14 @@ public class Vectors {
         }
     }
 
+    // IR after vectors: 1 VectorLoop
+    static void scalePairs(int[] values, int factor) {
+        for (int i = 0; i < values.length - 1; i += 2) {
+            values[i] = values[i] * factor + 1;
+            values[i + 1] = 1 + factor * values[i + 1];
+        }
+    }
+
     // IR after vectors: 2 VectorResult
     static int spread(int[] values) {
         int least = 0;
@@ -143,6 +151,9 @@ public class Vectors {
             float[] floats = new float[45];
             floats[i % 45] = i;
             Expect.equal(i, (long) greatest(floats));
+            int[] pairs = values.clone();
+            scalePairs(pairs, 2);
+            Expect.equal(6 * 990 - 3 * 44 + 44, total(pairs));
             int[] cleared = values.clone();
             clear(cleared, (1L << 32) + 2, (1L << 32) + 44);
             Expect.equal(3 + 132, java.util.Arrays.stream(cleared).sum());

@@ -196,6 +196,15 @@ final class CollectionCases extends Sweep {
             }
             return sum;
         });
+        time("append-by-copy-of", () -> {
+            long sum = 0;
+            for (int i = 0; i < words.length - 2; i++) {
+                String[] longer = Arrays.copyOf(new String[] {words[i], words[i + 1]}, 3);
+                longer[2] = words[i + 2];
+                sum += longer[0].length() + longer[2].length();
+            }
+            return sum;
+        });
         time("stream-ints", () -> IntStream.range(0, 1000).map(i -> i * i).filter(i -> i % 3 == 0).sum());
         time("stream-small", () -> {
             long sum = 0;

@@ -41,6 +41,13 @@ void copyByRoutine(IntrinsicCall& call, BasicType element, Arguments arguments) 
   call.callRoutine(Op::kCallLeaf, routines::copyRoutineFor(element), arguments);
 }
 
+/// The target is a new array of the source's class.
+void fillCopy(IntrinsicCall& call, BasicType element, Arguments arguments) {
+  (isFew(arguments[0], arguments[4]) ? copyFewElements : copyByRoutine)(call, element, arguments);
+  RefType& type = arguments[2]->refType;
+  type = type.intersect(call.out.typeOf(arguments[0]));
+}
+
 /// `length` is not negative.
 void requireRange(IntrinsicCall& call, Node* array, Node* index, Node* length) {
   call.requireNotNull(array);
@@ -63,6 +70,21 @@ bool arrayCopy(IntrinsicCall& call) {
     copyByRoutine(call, needsNoStoreCheck ? from->elementType : BasicType::kInvalid, given);
   }
   return true;
+}
+
+/// Its elements need no store check, which the library's way by reflection hides.
+bool copyOfRange(IntrinsicCall& call, Node* from, Node* to) {
+  Writer& out = call.out;
+  Node* array = call.argument(0);
+  Node* zero = call.graph.intConstant(0);
+  call.requireNotNull(array);
+  call.require({Cond::kBelowOrEqual, from, out.arrayLength(array)});
+  call.require({Cond::kGreaterOrEqual, to, from});
+  Node* length = out.binary(Op::kSub, to, from);
+  Node* copy = call.allocate(out.loadClass(array), BasicType::kReference, length);
+  Node* count = out.binary(Op::kMin, out.binary(Op::kSub, out.arrayLength(array), from), length);
+  fillCopy(call, BasicType::kReference, std::array{array, from, copy, zero, count});
+  return call.returns(copy);
 }
 
 bool getLength(IntrinsicCall& call) {
@@ -145,13 +167,7 @@ bool cloneArray(IntrinsicCall& call, const Class& type) {
   Node* length = call.out.arrayLength(array);
   Node* copy = call.allocate(call.out.loadClass(array), type.elementType, length);
   Node* zero = call.graph.intConstant(0);
-  std::array arguments{array, zero, copy, zero, length};
-  if (isFew(array, length)) {
-    copyFewElements(call, type.elementType, arguments);
-  } else {
-    copyByRoutine(call, type.elementType, arguments);
-  }
-  copy->refType = copy->refType.intersect(call.out.typeOf(array));
+  fillCopy(call, type.elementType, std::array{array, zero, copy, zero, length});
   return call.returns(copy);
 }
 
@@ -160,6 +176,10 @@ void addArrayIntrinsics(IntrinsicTable& table) {
   table.insert(table.end(),
                {
                    {"java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V", arrayCopy},
+                   {"java/util/Arrays", "copyOf", "([Ljava/lang/Object;I)[Ljava/lang/Object;",
+                    [](IntrinsicCall& call) { return copyOfRange(call, call.graph.intConstant(0), call.argument(1)); }},
+                   {"java/util/Arrays", "copyOfRange", "([Ljava/lang/Object;II)[Ljava/lang/Object;",
+                    [](IntrinsicCall& call) { return copyOfRange(call, call.argument(1), call.argument(2)); }},
                    {"java/lang/reflect/Array", "getLength", "(Ljava/lang/Object;)I", getLength},
                    {"java/lang/reflect/Array", "newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;", newArray},
                    {kPreconditions, "checkIndex", "(IILjava/util/function/BiFunction;)I", checkIndex},

@@ -24,14 +24,22 @@ class Matcher {
     } else if (!first->has(kPure)) {
       return false;
     }
-    for (size_t i = first->isElementAccess() ? 2 : 0; i < first->inputs.size(); i++) {
-      if (!matches(first->input(i), other->input(i))) return false;
-    }
+    if (!inputsMatch(first, other)) return false;
     matched_.emplace_back(first, other);
     return true;
   }
 
  private:
+  bool inputsMatch(const Node* first, const Node* other) {
+    const size_t start = first->isElementAccess() ? 2 : 0;
+    auto match = [this](const Node* a, const Node* b) { return matches(a, b); };
+    if (std::ranges::equal(first->inputs.subspan(start), other->inputs.subspan(start), match)) return true;
+    return first->has(kCommutative) && swapsLeft_-- > 0 && matches(first->input(0), other->input(1)) &&
+           matches(first->input(1), other->input(0));
+  }
+
+  /// Without a limit, a deep expression could take exponential time.
+  int swapsLeft_ = 64;
   const Loop& loop_;
   int64_t distance_;
   Vector<std::pair<const Node*, const Node*>> matched_;

@@ -36,11 +36,25 @@ void Generator::jumpTo(const Block* block) {
 }
 
 /// The end of a loop repeats the header's test, if that is all the header does, and so saves a jump.
+bool Generator::isRepeatedAtEnd(const Block* header) const {
+  return header->isLoopHeader && header->nodes.size() == 1 && header->terminator()->op == Op::kBranch &&
+         setsFlags(header->terminator()->cond) && allocation_.movesIn(allocation_.lifetimes().extentOf(header)).empty();
+}
+
+/// If the end of a hot loop jumps to the block. A tiny loop takes twice as long where it spans two cache lines.
+void Generator::alignLoop(const Block* block) {
+  constexpr size_t kNodesOfTinyLoop = 7;
+  const Loop* loop = block->loop;
+  if (loop == nullptr || !loop->isInnermost || loop->header->frequency <= 4 * loop->preheader()->frequency) return;
+  if (loop->header != (isRepeatedAtEnd(loop->header) ? block->predecessors[0] : block)) return;
+  size_t hotNodes = 0;
+  for (const Block* part : loop->blocks) hotNodes += 2 * part->frequency >= block->frequency ? part->nodes.size() : 0;
+  align(asmjit::AlignMode::kCode, hotNodes <= kNodesOfTinyLoop ? 32 : 16);
+}
+
 void Generator::emitJump() {
   const Block* target = node_->block->successors[0];
-  if (target->isLoopHeader && target->predecessors[0] != node_->block && target->nodes.size() == 1 &&
-      target->terminator()->op == Op::kBranch && setsFlags(target->terminator()->cond) &&
-      allocation_.movesIn(allocation_.lifetimes().extentOf(target)).empty()) {
+  if (isRepeatedAtEnd(target) && target->predecessors[0] != node_->block) {
     select(target->terminator());
     return emitBranch();
   }

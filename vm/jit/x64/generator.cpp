@@ -9,7 +9,6 @@
 namespace siphon::jit {
 namespace {
 
-constexpr uint32_t kLoopAlignment = 16;
 /// Does not fit a byte, so the instruction gets a 32-bit immediate.
 constexpr int32_t kObjectPlaceholder = INT32_MAX;
 
@@ -120,9 +119,7 @@ void Generator::emitEntry() {
 }
 
 void Generator::emitBlock(const Block* block) {
-  if (block->isLoopHeader && block->loop->isInnermost && block->frequency > 4 * block->predecessors[0]->frequency) {
-    align(asmjit::AlignMode::kCode, kLoopAlignment);
-  }
+  alignLoop(block);
   bind(labels_[block->id]);
   if (flags.PrintAssembly) commentf("; B%u", block->id);
   int start = allocation_.lifetimes().extentOf(block).from;

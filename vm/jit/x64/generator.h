@@ -90,6 +90,8 @@ class Generator : public MacroAssembler {
   const Block* destinationOf(const Block* block) const;
   Label labelOf(const Block* block) const { return labels_[destinationOf(block)->id]; }
   void jumpTo(const Block* block);
+  bool isRepeatedAtEnd(const Block* header) const;
+  void alignLoop(const Block* block);
   void emitJump();
   void emitBranch();
   void emitSwitch();
