@@ -15,6 +15,38 @@ final class ShapeCases extends Sweep {
         long[] longOut = new long[1000];
         double[] doubleOut = new double[1000];
         int few = 1 + random.nextInt(7);
+        time("tint-four-floats", () -> {
+            float gain = floats.length;
+            for (int i = 0; i < floats.length; i += 4) {
+                float r = floats[i];
+                float g = floats[i + 1];
+                float b = floats[i + 2];
+                float a = floats[i + 3];
+                floatOut[i] = r * gain + r;
+                floatOut[i + 1] = g + gain * g;
+                floatOut[i + 2] = gain * b + b;
+                floatOut[i + 3] = a + a * gain;
+            }
+            return (long) floatOut[999];
+        });
+        time("find-line-end", () -> {
+            for (int i = 2; i < bytes.length; i++) {
+                if (bytes[i] == '\n' && bytes[i - 1] == '\r' && bytes[i - 2] == '\n') {
+                    return i;
+                }
+            }
+            return -1;
+        });
+        time("packed-ints", () -> {
+            for (int i = 0, at = 0; at < byteOut.length - 5; at += 4 + (i++ & 1)) {
+                int word = bytes[at] << 24 | (bytes[at + 1] & 255) << 16 | (bytes[at + 2] & 255) << 8
+                        | bytes[at + 3] & 255;
+                for (int k = 0; k < 4; k++) {
+                    byteOut[at + k] = (byte) (word + i >> 8 * k);
+                }
+            }
+            return byteOut[999];
+        });
         time("fill-downwards", () -> {
             for (int i = byteOut.length; --i >= 0; ) {
                 byteOut[i] = 7;

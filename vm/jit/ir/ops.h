@@ -91,7 +91,7 @@ inline constexpr uint16_t kDroppable = 1 << 11;
   X(StoreField, kWrites)                  /* object, value */                                                         \
   X(LoadElement, kReads | kNeedsChecks)   /* array, or after lowering its Address; index; plus `immediate` bytes */   \
   X(StoreElement, kWrites)                /* array, index, value */                                                   \
-  X(LoadRaw, kReads)                      /* object or null, long offset, as for Unsafe; plus `immediate` */          \
+  X(LoadRaw, kReads)                      /* object or null, long offset or checked index; plus `immediate` */        \
   X(StoreRaw, kWritesAll)                 /* object or null, offset, value */                                         \
   X(CompareAndSwap, kWritesAll)           /* object or null, offset, expected, new; gives what was there */           \
   X(AtomicAdd, kWritesAll)                /* object or null, offset, addend; gives what was there */                  \

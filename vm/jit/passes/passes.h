@@ -39,6 +39,11 @@ inline constexpr float kMinTripsForVectors = 12;
 bool vectorizeLoops(Graph& graph);
 /// Has small counted loops do several iterations for each test.
 bool unrollLoops(Graph& graph);
+/// Checks only the lowest and the highest of a block's indices that lie a constant apart.
+bool mergeRangeChecks(Graph& graph);
+/// Each makes one access of those to the bytes of a number in an array.
+bool mergeByteLoads(Graph& graph);
+bool mergeByteStores(Graph& graph);
 /// Has one division give both the quotient and the remainder.
 bool shareDivisions(Graph& graph);
 /// Drops the stores to fields that are overwritten unseen.
