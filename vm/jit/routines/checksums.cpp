@@ -38,11 +38,29 @@ SIPHON_AVX2 int32_t shortCrc32c(uint32_t sum, const uint8_t* bytes, int32_t leng
   return static_cast<int32_t>(sum);
 }
 
+constexpr uint32_t kAdlerModulus = 65521;
+/// Up to this length, the library goes a byte at a time for most of the way.
+constexpr int32_t kMaxShortAdler32 = 128;
+
+SIPHON_AVX2 int32_t shortAdler32(uint32_t adler, const uint8_t* bytes, int32_t length) {
+  uint32_t low = static_cast<uint16_t>(adler);
+  uint32_t high = adler >> 16;
+  for (; length >= 8; bytes += 8, length -= 8) {
+    const __m128i eight = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(bytes));
+    const uint64_t pairs = _mm_cvtsi128_si64(_mm_maddubs_epi16(eight, _mm_cvtsi64_si128(0x01020304'05060708)));
+    high += 8 * low + (pairs * 0x0001'0001'0001'0001 >> 48);
+    low += _mm_cvtsi128_si32(_mm_sad_epu8(eight, _mm_setzero_si128()));
+  }
+  for (; length > 0; length--) high += low += *bytes++;
+  return static_cast<int32_t>(high % kAdlerModulus << 16 | low % kAdlerModulus);
+}
+
 }  // namespace
 
 bool hasIsal() { return loaded<Isal>().crc32c != nullptr; }
 
 int32_t updateChecksum(Checksum kind, int32_t sum, uint8_t* bytes, int32_t length) {
+  if (kind == Checksum::kAdler32 && length <= kMaxShortAdler32) return shortAdler32(sum, bytes, length);
   if (kind == Checksum::kAdler32) return static_cast<int32_t>(libdeflate_adler32(sum, bytes, length));
   if (kind == Checksum::kCrc32c && length <= kMaxShortCrc32c) return shortCrc32c(sum, bytes, length);
   const Isal& isal = loaded<Isal>();
@@ -56,9 +74,8 @@ int32_t crc32OfByte(int32_t crc, int32_t value) {
 }
 
 int32_t adler32OfByte(int32_t adler, int32_t value) {
-  constexpr uint32_t kModulus = 65521;
-  uint32_t low = (static_cast<uint16_t>(adler) + static_cast<uint8_t>(value)) % kModulus;
-  return static_cast<int32_t>(((static_cast<uint32_t>(adler) >> 16) + low) % kModulus << 16 | low);
+  const auto byte = static_cast<uint8_t>(value);
+  return shortAdler32(adler, &byte, 1);
 }
 
 }  // namespace siphon::jit::routines
