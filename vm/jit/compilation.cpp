@@ -56,8 +56,10 @@ constexpr Pass kPipeline[] = {
     {"barriers", removeBarriers},
     {"addresses", foldAddresses},
     {"bits", combineBitOperations},
+    {"products", splitProducts},
     {"final", dropLoopEntries, false},
     {"offsets", deferOffsets},
+    {"chains", reorderChains},
     {"layout", layOutBlocks, false},
     {"lower", lowerToX64, false},
 };

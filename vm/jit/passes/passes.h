@@ -56,6 +56,9 @@ bool removeBarriers(Graph& graph);
 bool skipZeroing(Graph& graph);
 /// Leaves to deoptimisation the additions of a constant that only frame states need.
 bool deferOffsets(Graph& graph);
+/// Has a chain of integer additions, or of like operations on bits, take its operands as they become ready. Needs the
+/// use counts.
+bool reorderChains(Graph& graph);
 /// Orders the blocks as they will be in the code: likely successors next, loops in one piece, cold blocks last.
 /// Dominators still come first, but the order is no longer a reverse post-order.
 bool layOutBlocks(Graph& graph);

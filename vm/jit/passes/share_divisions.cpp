@@ -36,7 +36,7 @@ bool shareDivisions(Graph& graph) {
   bool changed = false;
   for (size_t i = 0; i < divisions.size(); i++) {
     Node* later = divisions[i];
-    for (size_t j = i - std::min(i, kMaxTracked); j < i && later->op != Op::kSub; j++) {
+    for (size_t j = i - std::min(i, kMaxTracked); j < i; j++) {
       Node* earlier = divisions[j];
       if (earlier->op != (later->op == Op::kDiv ? Op::kRem : Op::kDiv) || !earlier->block->dominates(later->block) ||
           !std::ranges::equal(earlier->inputs, later->inputs))
@@ -48,6 +48,7 @@ bool shareDivisions(Graph& graph) {
       }
       later->op == Op::kDiv ? deriveRemainder(graph, earlier, later) : deriveRemainder(graph, later, earlier);
       changed = true;
+      break;
     }
   }
   return changed;

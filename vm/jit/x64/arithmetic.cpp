@@ -1,4 +1,5 @@
 #include "vm/jit/x64/generator.h"
+#include "vm/jit/x64/lower.h"
 
 namespace siphon::jit {
 namespace {
@@ -102,20 +103,11 @@ void Generator::emitInteger() {
   }
 }
 
-/// A multiplication takes three cycles, which a hash waits for in each step.
 void Generator::emitMultiplyByConstant() {
-  int64_t factor = node_->input(1)->immediate;
-  auto isPower = [](int64_t value) { return value > 1 && std::has_single_bit(static_cast<uint64_t>(value)); };
-  if (factor <= 9 && isPower(factor - 1)) {
+  const int64_t factor = node_->input(1)->immediate;
+  if (isAddressFactor(factor)) {
     x86::Gpq value = reg64(input(0).gpr());
-    lea(resultGp(), x86::ptr(value, value, std::countr_zero(static_cast<uint64_t>(factor - 1))));
-  } else if (isPower(factor - 1) || isPower(factor + 1)) {
-    x86::Gp product = result() == input(0) ? gp(kScratchRegister, node_->type) : resultGp();
-    bool adds = isPower(factor - 1);
-    mov(product, inputGp(0));
-    shl(product, std::countr_zero(static_cast<uint64_t>(adds ? factor - 1 : factor + 1)));
-    emit(adds ? Inst::kIdAdd : Inst::kIdSub, product, inputGp(0));
-    if (result() == input(0)) mov(resultGp(), product);
+    lea(resultGp(), x86::ptr(value, value, std::countr_zero<uint64_t>(factor - 1)));
   } else {
     imul(resultGp(), inputGp(0), factor);
   }

@@ -222,6 +222,29 @@ bool combineBitOperations(Graph& graph) {
   return true;
 }
 
+bool splitProducts(Graph& graph) {
+  bool changed = false;
+  for (Block* block : graph.blocks) {
+    for (size_t i = 0; i < block->nodes.size(); i++) {
+      Node* product = block->nodes[i];
+      if (product->op != Op::kMul || isFloating(product->type) || !product->input(1)->isConstant()) continue;
+      const int64_t factor = product->input(1)->immediate;
+      if (factor < 3 || !fitsInt32(factor) || isAddressFactor(factor)) continue;
+      const bool adds = std::has_single_bit<uint64_t>(factor - 1);
+      const uint64_t power = adds ? factor - 1 : factor + 1;
+      if (!std::has_single_bit(power)) continue;
+      Node* value = product->input(0);
+      Node* shifted = graph.newNode(Op::kShl, product->type, {value, graph.intConstant(std::countr_zero(power))});
+      shifted->block = block;
+      block->nodes.insert(block->nodes.begin() + static_cast<ptrdiff_t>(i), shifted);
+      product->op = adds ? Op::kAdd : Op::kSub;
+      product->inputs = copyNodes(std::array{shifted, value});
+      changed = true;
+    }
+  }
+  return changed;
+}
+
 bool lowerToX64(Graph& graph) {
   combineNodes(graph);
   for (const Loop* loop : graph.loops) hoistFloatingConstants(graph, *loop);

@@ -11,6 +11,10 @@ namespace siphon::jit {
 bool foldAddresses(Graph& graph);
 /// Finds the pairs of operations on bits that one instruction does, and stores that cut a value short by themselves.
 bool combineBitOperations(Graph& graph);
+/// Makes a shift and an addition of a multiplication by a neighbour of a power of two, which a hash would wait for.
+bool splitProducts(Graph& graph);
+/// Whether one instruction for addresses multiplies by it.
+constexpr bool isAddressFactor(int64_t factor) { return factor == 3 || factor == 5 || factor == 9; }
 
 /// Fits the graph to the instruction set: folds loads and masks into the comparisons that use them, and gives a Copy to
 /// each constant that its user cannot take as an immediate. Needs the use counts.
