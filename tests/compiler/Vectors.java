@@ -49,6 +49,11 @@ public class Vectors {
     }
 
     // IR after vectors: 1 VectorLoop
+    static void putAll(ByteBuffer buffer, int[] values) {
+        for (int value : values) buffer.putInt(value);
+    }
+
+    // IR after vectors: 1 VectorLoop
     static int totalOfBuffer(ByteBuffer buffer, int count) {
         int total = 0;
         for (int i = 0; i < count; i++) total += buffer.getInt(4 * i);
@@ -166,6 +171,9 @@ public class Vectors {
             fill(buffer, i);
             Expect.equal(4 * 45, buffer.position());
             Expect.equal(45 * i, totalOfBuffer(buffer, 45));
+            putAll(buffer.position(4), java.util.stream.IntStream.range(0, 44).toArray());
+            Expect.equal(4 * 45, buffer.position());
+            Expect.equal(i + 946, totalOfBuffer(buffer, 45));
         }
     }
 }

@@ -78,6 +78,15 @@ public class BufferLoops {
             for (to.limit(2 * count); to.hasRemaining(); ) to.putShort((short) count);
             return 0;
         });
+        check("positions beside a counter", direct, (from, to, count) -> {
+            for (int i = 0; i < count; i++) to.putInt(from.getInt() + i);
+            return from.position();
+        });
+        check("a view's position", direct, (from, to, count) -> {
+            var view = to.asFloatBuffer();
+            for (int i = count; i > 0; i--) view.put(i);
+            return view.position();
+        });
         check("a sum in a field", direct, (from, to, count) -> {
             for (int i = 0; i < count; i++) total += to.getInt(4 * i) & from.get(i);
             return total;

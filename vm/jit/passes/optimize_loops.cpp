@@ -174,7 +174,7 @@ class LoopOptimizer {
       CountedLoop byPhi = counted;
       byPhi.counter = phi;
       auto isIndexed = [&](const Node* node) {
-        return node->isElementAccess() && byPhi.scaleOf(loop_, node->input(1)) != 0;
+        return (node->isElementAccess() || node->accessesRawBytes()) && byPhi.scaleOf(loop_, node->input(1)) != 0;
       };
       if (!loop_.anyNode(isIndexed)) continue;
       int64_t ratio = step / counted.step;
