@@ -3,6 +3,7 @@ import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.CharArrayWriter;
 import java.io.DataOutputStream;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -17,6 +18,8 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.Selector;
 import java.nio.file.Files;
@@ -56,6 +59,21 @@ final class IoCases extends Sweep {
                 sum += direct.get();
             }
             return sum;
+        });
+        FloatBuffer floats = ByteBuffer.allocateDirect(4000).order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer();
+        time("view-relative", () -> {
+            floats.clear();
+            for (double x : doubles) {
+                floats.put((float) x);
+            }
+            return floats.position();
+        });
+        time("char-array-writer", () -> {
+            CharArrayWriter writer = new CharArrayWriter();
+            for (int x : ints) {
+                writer.write(x);
+            }
+            return writer.size();
         });
         time("heap-relative", () -> {
             for (heap.clear(); heap.hasRemaining();) {

@@ -3,7 +3,7 @@
 #include "vm/jit/passes/passes.h"
 
 // An object that is stored anywhere counts as escaping. Once its container is gone that store is too, so the pass is
-// repeated to reach nested objects.
+// repeated to reach nested objects. One may refer to itself, as a Writer does for its lock.
 namespace siphon::jit {
 namespace {
 
@@ -45,6 +45,7 @@ class ScalarReplacement {
   bool run() {
     findObjects();
     if (objects_.empty()) return false;
+    replaceLoadsOfSelf();
     valuesAtEnd_.resize(graph_.blockCount());
     for (Block* block : graph_.blocks) rewrite(block);
     for (const LoopPhi& pending : loopPhis_) {
@@ -67,6 +68,10 @@ class ScalarReplacement {
     /// Of its first slot among those of all objects.
     size_t firstIndex = 0;
     Vector<Node*> stores = {};
+    /// The only store to a field, in the allocation's block, if that stores the object itself; and the loads after it.
+    const Node* storeOfSelf = nullptr;
+    Vector<Node*> loadsOfSelf = {};
+    bool escapes = false;
 
     size_t indexOf(const Node* access) {
       Shape::Slot slot = slotOf(access, node).value_or(Shape::Slot{});
@@ -84,7 +89,8 @@ class ScalarReplacement {
   };
 
   Replaced* objectOf(const Node* node) const {
-    return node->id < objectOfNode_.size() ? objectOfNode_[node->id] : nullptr;
+    Replaced* object = node->id < objectOfNode_.size() ? objectOfNode_[node->id] : nullptr;
+    return object != nullptr && !object->escapes ? object : nullptr;
   }
 
   void findObjects() {
@@ -103,10 +109,12 @@ class ScalarReplacement {
     }
     for (Block* block : graph_.blocks) {
       for (Node* phi : block->phis) {
-        for (const Node* input : phi->inputs) objectOfNode_[input->id] = nullptr;
+        for (const Node* input : phi->inputs) {
+          if (Replaced* object = objectOf(input)) object->escapes = true;
+        }
       }
     }
-    std::erase_if(objects_, [this](const Replaced* object) { return objectOf(object->node) == nullptr; });
+    std::erase_if(objects_, [](const Replaced* object) { return object->escapes; });
     for (Replaced* object : objects_) {
       object->firstIndex = slotCount_;
       slotCount_ += object->shape.slots.size();
@@ -121,11 +129,34 @@ class ScalarReplacement {
     if (isOwn && (user->op == Op::kLock || user->op == Op::kUnlock)) return;
     if (isOwn && user->has(kTests) && index < 2 && user->cond <= Cond::kNotEqual) return;
     if (index == 0 && slotOf(user, object->node) && (isOwn || user->has(kReads) || notesOriginal(user))) {
-      object->indexOf(user);
-      if (user->has(kWrites)) object->stores.push_back(user);
-    } else {
-      objectOfNode_[object->node->id] = nullptr;
+      noteAccess(*object, user);
+    } else if (user != object->storeOfSelf) {
+      object->escapes = true;
     }
+  }
+
+  void noteAccess(Replaced& object, Node* access) {
+    auto isOfSameSlot = [&, slot = object.indexOf(access)](const Node* store) { return object.indexOf(store) == slot; };
+    const bool reachesSelf = object.storeOfSelf != nullptr && isOfSameSlot(object.storeOfSelf);
+    if (access->has(kWrites)) {
+      object.escapes |= reachesSelf;
+      if (object.storeOfSelf == nullptr && access->op == Op::kStoreField && !notesOriginal(access) &&
+          access->input(1) == object.node && access->block == object.node->block &&
+          std::ranges::none_of(object.stores, isOfSameSlot))
+        object.storeOfSelf = access;
+      object.stores.push_back(access);
+    } else if (reachesSelf) {
+      objectOfNode_[object.loadsOfSelf.emplace_back(access)->id] = &object;
+    }
+  }
+
+  void replaceLoadsOfSelf() {
+    bool changed = false;
+    for (const Replaced* object : objects_) {
+      for (Node* load : object->loadsOfSelf) load->replacement = object->node;
+      changed |= !object->loadsOfSelf.empty();
+    }
+    if (changed) graph_.applyReplacements();
   }
 
   void mergeValues(Block* block, Vector<Node*>& values) {
