@@ -208,17 +208,24 @@ class LoopOptimizer {
     Node* lowest = nullptr;
     Node* highest = nullptr;
     auto replace = [&](const Node* node) {
-      if (node->op != Op::kGuard || loop_.defines(node->input(1))) return false;
-      Node* index = node->input(0);
-      int64_t scale = index->type == Type::kInt ? counted.scaleOf(loop_, index) : 0;
-      bool checksLength = node->cond == Cond::kBelow || node->cond == Cond::kLess;
-      if (scale == 0 || (!checksLength && !(node->cond == Cond::kGreaterOrEqual && node->input(1)->isConstant())))
-        return false;
+      if (node->op != Op::kGuard || !isComparison(node->cond)) return false;
+      auto [cond, index, bound] = node->condition();
+      if (loop_.defines(bound)) std::tie(cond, index, bound) = std::tuple(mirrored(cond), bound, index);
+      const bool isSigned = cond >= Cond::kLess && cond <= Cond::kLessOrEqual;
+      if (index->type != Type::kInt || loop_.defines(bound) || (!isSigned && cond != Cond::kBelow)) return false;
+      const int64_t scale = counted.scaleOf(loop_, index);
+      if (scale == 0) return false;
       if (lowest == nullptr) std::tie(lowest, highest) = checkBounds(counted);
-      ahead_.addCheck({Cond::kGreaterOrEqual, indexAt(index, counted.counter, scale > 0 ? lowest : highest),
-                       graph_.longConstant(checksLength ? 0 : node->input(1)->immediate)});
-      ahead_.addCheck({Cond::kLess, indexAt(index, counted.counter, scale > 0 ? highest : lowest),
-                       checksLength ? ahead_.widen(node->input(1)) : graph_.longConstant(int64_t{INT32_MAX} + 1)});
+      Node* least = indexAt(index, counted.counter, scale > 0 ? lowest : highest);
+      Node* most = indexAt(index, counted.counter, scale > 0 ? highest : lowest);
+      // One end is checked against the bound, and the other must not wrap.
+      if (cond == Cond::kGreater || cond == Cond::kGreaterOrEqual) {
+        ahead_.addCheck({cond, least, ahead_.widen(bound)});
+        ahead_.addCheck({Cond::kLessOrEqual, most, ahead_.constant(INT32_MAX)});
+      } else {
+        ahead_.addCheck({Cond::kGreaterOrEqual, least, ahead_.constant(isSigned ? INT32_MIN : 0)});
+        ahead_.addCheck({isSigned ? cond : Cond::kLess, most, ahead_.widen(bound)});
+      }
       return true;
     };
     for (Block* block : loop_.blocks) {
