@@ -11,7 +11,7 @@
 //   object:  class, length, value (box cache), count, (offset, type, value)...
 //   values:  count, value...
 //   value:   payload << 5 | width << 3 | kind; a constant's payload follows as a number of its own, and so
-//            does the addend that a width of 3 announces
+//            does addend << 1 | width, which a width of 3 announces
 namespace siphon {
 namespace {
 
@@ -35,7 +35,8 @@ class Decoder : public NumberReader {
     auto payload =
         static_cast<int64_t>(kind == ValueLocation::Kind::kConstant ? number<uint64_t>() : tag >> kPayloadShift);
     if (width != kWidthWithAddend) return {kind, static_cast<ValueLocation::Width>(width), payload};
-    return {kind, ValueLocation::Width::k32, payload, static_cast<int32_t>(number<uint32_t>())};
+    const auto addend = number<uint64_t>();
+    return {kind, static_cast<ValueLocation::Width>(addend & 1), payload, static_cast<int32_t>(addend >> 1)};
   }
 
   std::vector<ValueLocation> values() {
@@ -85,7 +86,8 @@ void SafepointWriter::value(const ValueLocation& location) {
   bool isConstant = location.kind == ValueLocation::Kind::kConstant;
   out_.number(isConstant ? tag : tag | location.payload << kPayloadShift);
   if (isConstant) out_.number(location.payload);
-  if (location.addend != 0) out_.number(static_cast<uint32_t>(location.addend));
+  if (location.addend != 0)
+    out_.number(uint64_t{static_cast<uint32_t>(location.addend)} << 1 | static_cast<uint64_t>(location.width));
 }
 
 void SafepointWriter::values(std::span<const ValueLocation> locations) {

@@ -29,7 +29,7 @@ struct ValueLocation {
   Kind kind = Kind::kDead;
   Width width = Width::k32;
   int64_t payload = 0;
-  /// For k32: the value is that much more than what is there.
+  /// For an integer: the value is that much more than what is there.
   int32_t addend = 0;
 };
 

@@ -40,7 +40,8 @@ Value PhysicalFrame::read(const ValueLocation& location) const {
     case ValueLocation::Kind::kVirtual:
       SIPHON_UNREACHABLE();
   }
-  return {location.width == ValueLocation::Width::k64 ? bits : static_cast<uint32_t>(bits + location.addend)};
+  bits += location.addend;
+  return {location.width == ValueLocation::Width::k64 ? bits : static_cast<uint32_t>(bits)};
 }
 
 void PhysicalFrame::deoptimizeLater() const {

@@ -68,6 +68,14 @@ final class IoCases extends Sweep {
             }
             return floats.position();
         });
+        ByteBuffer line = ByteBuffer.allocateDirect(4000);
+        time("direct-search", () -> {
+            long passed = 0;
+            for (int i = 0; i < 4000 && line.get(i) != '\n'; i++) {
+                passed++;
+            }
+            return passed;
+        });
         time("char-array-writer", () -> {
             CharArrayWriter writer = new CharArrayWriter();
             for (int x : ints) {

@@ -41,7 +41,7 @@ inline constexpr uint16_t kDroppable = 1 << 11;
 #define SIPHON_IR_OPS(X)                                                                                               \
   X(Constant, kFloating)            /* `immediate`: its bits, an int's sign-extended; a Ref's index in Queries */     \
   X(VirtualObject, kFloating)       /* A removed allocation, as frame states name it; `subject` is its Shape */       \
-  X(Offset, kFloating)              /* An Add of a constant to an int, which only frame states name */                 \
+  X(Offset, kFloating)              /* An Add of a small constant to an integer, which only states name */             \
   X(Parameter, kDroppable)          /* `immediate`: its slot. Stands among the entry block's phis */                  \
   X(Phi, kDroppable)                                                                                                   \
   X(Copy, kDroppable)               /* Puts a constant in a register */                                               \
@@ -91,7 +91,7 @@ inline constexpr uint16_t kDroppable = 1 << 11;
   X(StoreField, kWrites)                  /* object, value */                                                         \
   X(LoadElement, kReads | kNeedsChecks)   /* array, or after lowering its Address; index; plus `immediate` bytes */   \
   X(StoreElement, kWrites)                /* array, index, value */                                                   \
-  X(LoadRaw, kReads)                      /* object or null, long offset or checked index; plus `immediate` */        \
+  X(LoadRaw, kReads)                      /* object, null or (late) a long; offset or index; plus `immediate` */      \
   X(StoreRaw, kWritesAll)                 /* object or null, offset, value */                                         \
   X(CompareAndSwap, kWritesAll)           /* object or null, offset, expected, new; gives what was there */           \
   X(AtomicAdd, kWritesAll)                /* object or null, offset, addend; gives what was there */                  \

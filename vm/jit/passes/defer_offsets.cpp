@@ -16,8 +16,9 @@ bool deferOffsets(Graph& graph) {
   size_t deferred = 0;
   for (Block* block : graph.blocks) {
     deferred += std::erase_if(block->nodes, [&](Node* node) {
-      if (node->op != Op::kAdd || node->type != Type::kInt || isInput.has(node->id)) return false;
+      if (node->op != Op::kAdd || isFloating(node->type) || isInput.has(node->id)) return false;
       if (!node->input(1)->isConstant() || node->input(1)->isAddress() || node->input(0)->isConstant()) return false;
+      if (!fitsInt32(node->input(1)->immediate)) return false;
       node->op = Op::kOffset;
       node->block = nullptr;
       return true;

@@ -80,21 +80,56 @@ void unroll(Graph& graph, const Loop& loop, const CountedLoop& counted, size_t f
   for (Block* block : loop.blocks) block->frequency *= share;
 }
 
+/// Gives the addresses that follow the counter a long of their own, so that those of a group lie a constant apart.
+void widenCounter(Graph& graph, const Loop& loop, const CountedLoop& counted) {
+  auto widens = [&](const Node* node) {
+    return node->op == Op::kConvert && node->type == Type::kLong && node->input(0) == counted.counter;
+  };
+  auto followsCounter = [&](const Node* node) {
+    return node->accessesRawBytes() && counted.scaleOf(loop, node->input(1)) == 1;
+  };
+  if (!counted.cannotWrap() || !loop.anyNode(widens) || !loop.anyNode(followsCounter)) return;
+  Node* start = Preheader(graph, loop).widen(counted.start());
+  Node* wide = graph.newPhi(loop.header, Type::kLong, std::span(&start, 1));
+  for (Block* latch : std::span(loop.header->predecessors).subspan(1)) {
+    wide->appendInput(graph.newNode(Op::kAdd, Type::kLong, {wide, graph.longConstant(counted.step)}));
+    latch->insertBeforeTerminator(wide->inputs.back());
+  }
+  for (const Block* block : loop.blocks) {
+    for (Node* node : block->nodes) {
+      if (widens(node)) node->replacement = wide;
+    }
+  }
+  graph.applyReplacements();
+}
+
+struct Plan {
+  const Loop* loop;
+  CountedLoop counted;
+  size_t factor;
+};
+
+std::optional<Plan> planFor(const Loop& loop) {
+  if (!loop.isInnermost || loop.header->frequency < std::max(1.F, kMinTripCount * loop.preheader()->frequency))
+    return std::nullopt;
+  const std::optional<CountedLoop> counted = findCountedLoop(loop);
+  // The header runs once more than before, when the first loop hands over to the second.
+  auto isHarmless = [](const Node* node) { return node->isDroppable() || node->has(kTests); };
+  if (!counted || counted->tester() != loop.header || !std::ranges::all_of(loop.header->nodes, isHarmless))
+    return std::nullopt;
+  const size_t factor = factorFor(loop, *counted);
+  return factor > 1 ? std::optional(Plan{&loop, *counted, factor}) : std::nullopt;
+}
+
 }  // namespace
 
 bool unrollLoops(Graph& graph) {
-  Duplicator duplicator(graph);
+  Vector<Plan> plans;
   for (const Loop* loop : graph.loops) {
-    if (!loop->isInnermost || loop->header->frequency < std::max(1.F, kMinTripCount * loop->preheader()->frequency))
-      continue;
-    std::optional<CountedLoop> counted = findCountedLoop(*loop);
-    size_t factor = counted && counted->tester() == loop->header ? factorFor(*loop, *counted) : 1;
-    if (!counted || factor == 1) continue;
-    // The header runs once more than before, when the first loop hands over to the second.
-    auto isHarmless = [](const Node* node) { return node->isDroppable() || node->has(kTests); };
-    if (std::all_of(loop->header->nodes.begin(), loop->header->nodes.end(), isHarmless))
-      unroll(graph, *loop, *counted, factor, duplicator);
+    if (const std::optional<Plan> plan = planFor(*loop)) widenCounter(graph, *loop, plans.emplace_back(*plan).counted);
   }
+  Duplicator duplicator(graph);
+  for (const auto& [loop, counted, factor] : plans) unroll(graph, *loop, counted, factor, duplicator);
   return duplicator.finish();
 }
 

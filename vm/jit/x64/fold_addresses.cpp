@@ -6,10 +6,11 @@
 namespace siphon::jit {
 namespace {
 
+constexpr int64_t kMaxOffset = 1 << 20;
+
 /// An index is zero-extended, so a constant can move into the displacement only if the rest is not negative. That is so
 /// of the index of an earlier access.
 void foldIndexOffsets(const Block& block) {
-  constexpr int64_t kMaxOffset = 1 << 20;
   constexpr size_t kMaxEarlier = 16;
   Vector<std::pair<Node*, LinearForm>> earlier;
   for (Node* access : block.nodes) {
@@ -31,6 +32,30 @@ void foldIndexOffsets(const Block& block) {
     if (earlier.size() == kMaxEarlier) earlier.erase(earlier.begin());
     earlier.emplace_back(index, std::move(form));
   }
+}
+
+bool isLongSumIn(const Block* block, const Node* value) {
+  return value->op == Op::kAdd && value->type == Type::kLong && value->block == block && !value->input(0)->isConstant();
+}
+
+void foldDisplacement(Node* access, Node*& part) {
+  if (!isLongSumIn(access->block, part) || !part->input(1)->isConstant()) return;
+  const int64_t displacement = part->input(1)->immediate;
+  if (displacement < -kMaxOffset || displacement > kMaxOffset) return;
+  access->immediate += displacement;
+  part = part->input(0);
+}
+
+/// The offset of a raw access is a long, so its parts can be added as they are. With no object, one is the base.
+void foldRawOffset(Node* access) {
+  Node*& base = access->inputs[0];
+  Node*& offset = access->inputs[1];
+  foldDisplacement(access, offset);
+  if (!base->isNull() || access->access == BasicType::kReference || !isLongSumIn(access->block, offset)) return;
+  base = offset->input(1);
+  offset = offset->input(0);
+  foldDisplacement(access, base);
+  foldDisplacement(access, offset);
 }
 
 /// Scaling both the reference and the index takes one more instruction, unless the array's address is at hand. It can
@@ -62,7 +87,12 @@ void keepAddresses(Graph& graph, const Loop& loop) {
 }  // namespace
 
 bool foldAddresses(Graph& graph) {
-  for (const Block* block : graph.blocks) foldIndexOffsets(*block);
+  for (const Block* block : graph.blocks) {
+    foldIndexOffsets(*block);
+    for (Node* node : block->nodes) {
+      if (node->op == Op::kLoadRaw || node->op == Op::kStoreRaw) foldRawOffset(node);
+    }
+  }
   for (const Loop* loop : graph.loops) {
     if (loop->isInnermost) keepAddresses(graph, *loop);
   }

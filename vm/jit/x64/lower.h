@@ -6,7 +6,7 @@
 
 namespace siphon::jit {
 
-/// Moves what it can of the arithmetic of array accesses into addressing modes, or out of loops. Passes that compare
+/// Moves what it can of the arithmetic of accesses into addressing modes, or out of loops. Passes that compare
 /// accesses cannot follow it.
 bool foldAddresses(Graph& graph);
 /// Finds the pairs of operations on bits that one instruction does, and stores that cut a value short by themselves.

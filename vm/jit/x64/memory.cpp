@@ -32,7 +32,7 @@ x86::Mem Generator::addressOfAccess() {
   int shift = isElement ? classfile::sizeShift(node_->access) : 0;
   if (isElement) offset += Array::kDataOffset;
   const Node* index = node_->input(1);
-  if (node_->input(0)->op == Op::kAddress) return x86::ptr(reg64(base), reg64(input(1).gpr()), shift, offset, size);
+  if (node_->input(0)->type == Type::kLong) return x86::ptr(reg64(base), reg64(input(1).gpr()), shift, offset, size);
   if (index->isConstant()) return objectField(base, offset + static_cast<int32_t>(index->immediate << shift), size);
   x86::Gpq indexRegister = reg64(input(1).gpr());
   if (node_->input(0)->isNull()) return x86::ptr(indexRegister, offset, size);
