@@ -214,7 +214,8 @@ LOOPS = choices("""
     { int $new = $start; do $body while (++$new < $limit); } ¦ for (byte $new = 0; $new >= 0; $new += 13) $body
     { int $new = $extreme; do { $fuel $body } while (($new += $step) $relation $extreme); }
     for (int $new = $extreme; ($new -= $step) $relation $extreme; ) { $fuel $body }
-    for (int $new = $small % 5; $new > 0; $new -= $step) $body
+    for (int $new = $small % 5; $new > 0; $new -= $step) $body ¦ for (short $new = 0; $new < 20; $new += $step) $body
+    for (int $new = $extreme, @j = $extreme; $new $relation @j; $new += 2, @j -= 2) { $fuel $body }
 """)
 
 
@@ -247,6 +248,8 @@ def kernels(element: str) -> list[str]:
         do @a[@j++] = @b[@n]; while (--@n != 0); ¦ for (; @j != @n; @n--) @a[@n] = @b[@n + drift % 3];
         for (; @j < @n; @j += 2) {{ @a[@j] += @b[@j + drift % 4]; @a[@j + 1] += @b[@j + drift % 4 + 1]; }}
         for (; @n > @j; @n -= 2) {{ @a[@n + 3] = @b[@n + 1]; @a[@n + 2] = @b[@n]; }}
+        for (; @j < @n; @j++, @n--) @a[@j] = @b[@n]; ¦ for (; @n >= @j; @j += 2, @n -= 2) @sum += @a[@n + drift];
+        while (@a[@j++] != @k && @j * 2 != 34 + drift) @sum += @b[@j]; ¦ while (@a[--@n] != @k && @n * 3 != drift) @j++;
         $kernel_loop {{ @sum += @a[$lane]; @j ^= (int) @b[$lane]; @n *= (int) @a[$lane] | 1; }}
     """)
     loops = [*(f"$kernel_loop {{ {body} }}" for body in bodies), *(f"$scaled_loop {{ {body} }}" for body in scaled),

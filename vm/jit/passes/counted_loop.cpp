@@ -64,9 +64,9 @@ void CountedLoop::setTest(const Condition& test) const {
   tester()->terminator()->setCondition(stay() == 0 ? test : test.negated());
 }
 
-bool CountedLoop::cannotWrap() const {
+bool CountedLoop::staysWithin(IntRange range) const {
   int64_t last = (step > 0 ? limit->range.high : limit->range.low) + lastFromLimit();
-  return cond != Cond::kNotEqual && fitsInt32(last + step);
+  return cond != Cond::kNotEqual && (step > 0 ? last + step <= range.high : last + step >= range.low);
 }
 
 int64_t CountedLoop::scaleOf(const Loop& loop, const Node* value) const {

@@ -24,7 +24,9 @@ struct CountedLoop {
   size_t stay() const { return tester()->successors[0] == body ? 0 : 1; }
   /// Has the loop go on while this holds.
   void setTest(const Condition& test) const;
-  bool cannotWrap() const;
+  /// Whether no step takes the counter out of the range.
+  bool staysWithin(IntRange range) const;
+  bool cannotWrap() const { return staysWithin({}); }
   /// By how much `value` follows the counter, if it is a small multiple of that plus values from outside the loop; or
   /// 0.
   int64_t scaleOf(const Loop& loop, const Node* value) const;
@@ -34,7 +36,8 @@ struct CountedLoop {
   /// ahead of it; if that fails, the loop is compiled again without.
   bool makeSureItEndsSoon(Preheader& ahead, bool mayCheck) const;
   /// The farthest that the counter can be in the body, as a distance from the limit.
-  int64_t lastFromLimit() const {
+  int64_t lastFromLimit() const { return lastFromLimit(cond, step); }
+  static int64_t lastFromLimit(Cond cond, int64_t step) {
     return cond == Cond::kLessOrEqual || cond == Cond::kGreaterOrEqual ? 0 : step > 0 ? -1 : 1;
   }
 };

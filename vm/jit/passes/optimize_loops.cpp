@@ -28,6 +28,7 @@ class LoopOptimizer {
       std::erase_if(block->nodes, [&](Node* node) { return hoist(node, alwaysRuns); });
     }
     carryStores();
+    std::ranges::for_each(loop_.header->phis, [this](Node* phi) { skipNarrowing(phi); });
     std::optional<CountedLoop> counted = findCountedLoop(loop_);
     if (!counted) return;
     if (movesChecks_ && loop_.header->frequency >= kMinTripsForChecks * ahead_.frequency()) {
@@ -155,6 +156,16 @@ class LoopOptimizer {
       }
     }
     if (changed) graph_.applyReplacements();
+  }
+
+  /// A counter of a type below int stays in its range anyway, if its limit is there.
+  void skipNarrowing(Node* phi) const {
+    if (phi->inputs.size() != 2 || phi->input(1)->op != Op::kNarrow) return;
+    Node* narrowed = std::exchange(phi->inputs[1], phi->input(1)->input(0));
+    const std::optional<CountedLoop> counted = findCountedLoop(loop_);
+    const IntRange type = IntRange::of(narrowed->access);
+    if (!counted || counted->counter != phi || !counted->start()->range.isWithin(type) || !counted->staysWithin(type))
+      phi->inputs[1] = narrowed;
   }
 
   /// A counter that starts on the right side of its limit meets it before it could pass it.

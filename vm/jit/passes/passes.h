@@ -26,7 +26,7 @@ bool coarsenLocks(Graph& graph);
 bool optimizeLoops(Graph& graph);
 /// Makes counted loops of those that walk memory with a long.
 bool narrowCounters(Graph& graph);
-/// Makes counted loops of those that test their counter after its step.
+/// Makes counted loops of those that have a LoopEnding.
 bool rotateLoops(Graph& graph);
 /// Computes the results of loops that only add up invariant values.
 bool removeEmptyLoops(Graph& graph);

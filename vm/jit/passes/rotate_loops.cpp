@@ -1,11 +1,9 @@
-#include "vm/jit/passes/counted_loop.h"
 #include "vm/jit/passes/duplicator.h"
+#include "vm/jit/passes/loop_ending.h"
 #include "vm/jit/passes/passes.h"
-#include "vm/jit/passes/preheader.h"
 
-// `do ... while (++i < n)` and `while (--i >= 0)` test the counter after its step. A copy of such a loop, which tests
-// the counter itself on entry to each iteration, does those that will pass the test; so that is a counted loop. What
-// remains of the original does the last one.
+// A copy of a loop with a LoopEnding, which tests the counter on entry to each iteration, does those that will pass the
+// loop's own test; so that is a counted loop. What remains of the original does the last one.
 namespace siphon::jit {
 namespace {
 
@@ -34,52 +32,45 @@ void splitHeader(Graph& graph, Block* header) {
   Graph::addEdge(header, rest);
 }
 
-/// Equals `counter + step cond limit`, after checks that neither side ever wraps.
-Condition testBeforeStep(Graph& graph, const Loop& loop, const CountedLoop& counted) {
-  Preheader ahead(graph, loop);
-  auto requireRoom = [&](Node* value, int64_t amount) {
-    ahead.addCheck({amount > 0 ? Cond::kLessOrEqual : Cond::kGreaterOrEqual, value,
-                    graph.constant(Type::kInt, (amount > 0 ? INT32_MAX : INT32_MIN) - amount)});
-  };
-  requireRoom(counted.start(), counted.step);
-  requireRoom(counted.limit, counted.lastFromLimit() + counted.step);
-  requireRoom(counted.limit, -int64_t{counted.step});
-  return {counted.cond, counted.counter, ahead.plus(counted.limit, -int64_t{counted.step})};
-}
-
-void rotate(Graph& graph, const Loop& loop, const CountedLoop& counted, Duplicator& duplicator) {
+void rotate(Graph& graph, const Loop& loop, const LoopEnding& ending, Duplicator& duplicator) {
   Block* header = loop.header;
   Block* preheader = loop.preheader();
-  size_t stay = counted.stay();
+  Block* tester = ending.test->block;
+  const size_t stay = loop.contains(tester->successors[0]) ? 0 : 1;
   Duplicator::Blocks copy = duplicator.copy(loop.blocks);
   Block* first = copy[0];
   first->isLoopHeader = true;
-  first->nodes.back() = graph.newTest(Op::kBranch, testBeforeStep(graph, loop, counted));
+  first->nodes.back() = graph.newTest(Op::kBranch, ending.testOnEntry(graph, loop));
   first->terminator()->block = first;
   preheader->successors.clear();
   Duplicator::connect(preheader, first, header, 0);
   Duplicator::connectLatches(loop, copy, first);
-  graph.decide(copy[loop.indexOf(counted.tester())], stay);
 
   first->successors.emplace_back();
   Duplicator::handOver(duplicator.divert(first, 1, preheader->frequency), header);
-  graph.decide(counted.tester(), 1 - stay);
+  if (ending.test->op == Op::kGuard) {
+    // The copy's check stays until it has moved ahead of that loop.
+    ending.test->setCondition({Cond::kNotEqual, graph.intConstant(0), graph.intConstant(0)});
+  } else {
+    graph.decide(copy[loop.indexOf(tester)], stay);
+    graph.decide(tester, 1 - stay);
+  }
   Duplicator::scaleFrequencies(loop.blocks, preheader->frequency / header->frequency);
 }
 
 }  // namespace
 
 bool rotateLoops(Graph& graph) {
-  Vector<std::pair<Block*, CountedLoop>> chosen;
+  Vector<std::pair<Block*, LoopEnding>> chosen;
   for (const Loop* loop : graph.loops) {
-    std::optional<CountedLoop> counted = isWorthCopying(graph, *loop) ? findLoopTestedAfterStep(*loop) : std::nullopt;
-    if (counted) chosen.emplace_back(loop->header, *counted);
+    std::optional<LoopEnding> ending = isWorthCopying(graph, *loop) ? LoopEnding::of(*loop) : std::nullopt;
+    if (ending) chosen.emplace_back(loop->header, *ending);
   }
   if (chosen.empty()) return false;
-  for (const auto& [header, counted] : chosen) splitHeader(graph, header);
+  for (const auto& [header, ending] : chosen) splitHeader(graph, header);
   graph.analyze();
   Duplicator duplicator(graph);
-  for (const auto& [header, counted] : chosen) rotate(graph, *header->loop, counted, duplicator);
+  for (const auto& [header, ending] : chosen) rotate(graph, *header->loop, ending, duplicator);
   duplicator.finish();
   return optimizeLoops(graph);
 }
