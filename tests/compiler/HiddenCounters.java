@@ -3,6 +3,8 @@ public class HiddenCounters {
     // IR after loops: some Guard in loop
     // IR after rotation: no Guard in loop
     // IR after rotation: no Poll in loop
+    // IR after offsets: 5 Add in loop
+    // IR after sinking: 2 Add in loop
     static int find(int[] values, int i, int wanted) {
         while (values[i] != wanted) i++;
         return i;

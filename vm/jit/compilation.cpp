@@ -59,6 +59,7 @@ constexpr Pass kPipeline[] = {
     {"products", splitProducts},
     {"final", dropLoopEntries, false},
     {"offsets", deferOffsets},
+    {"sinking", sinkValues},
     {"chains", reorderChains},
     {"layout", layOutBlocks, false},
     {"lower", lowerToX64, false},

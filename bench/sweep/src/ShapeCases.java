@@ -131,6 +131,29 @@ final class ShapeCases extends Sweep {
             }
             return intOut[99];
         });
+        int[] ascending = java.util.stream.IntStream.range(0, 1000).toArray();
+        time("sentinel-search", () -> {
+            int i = ascending[0];
+            while (ascending[i] != 999) {
+                i++;
+            }
+            return i;
+        });
+        time("short-counter", () -> {
+            int sum = 0;
+            for (short i = 0; i < 1000; i++) {
+                sum += ints[i];
+            }
+            return sum;
+        });
+        time("swap-reverse", () -> {
+            for (int i = 0, j = intOut.length - 1; i < j; i++, j--) {
+                int first = intOut[i];
+                intOut[i] = intOut[j];
+                intOut[j] = first;
+            }
+            return intOut.length;
+        });
         IntBuffer large = ByteBuffer.allocateDirect(8 << 20).order(ByteOrder.nativeOrder()).asIntBuffer();
         time("large-buffer", () -> {
             for (int i = 0; i < large.limit(); i++) {

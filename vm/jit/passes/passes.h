@@ -56,6 +56,8 @@ bool removeBarriers(Graph& graph);
 bool skipZeroing(Graph& graph);
 /// Leaves to deoptimisation the additions of a constant that only frame states need.
 bool deferOffsets(Graph& graph);
+/// Moves a value to the colder block that alone needs it.
+bool sinkValues(Graph& graph);
 /// Has a chain of integer additions, or of like operations on bits, take its operands as they become ready. Needs the
 /// use counts.
 bool reorderChains(Graph& graph);

@@ -8,11 +8,12 @@ namespace {
 
 constexpr int64_t kMaxOffset = 1 << 20;
 
+using Indexes = Vector<std::pair<Node*, LinearForm>>;
+
 /// An index is zero-extended, so a constant can move into the displacement only if the rest is not negative. That is so
 /// of the index of an earlier access.
-void foldIndexOffsets(const Block& block) {
+void foldIndexOffsets(const Block& block, Indexes& earlier) {
   constexpr size_t kMaxEarlier = 16;
-  Vector<std::pair<Node*, LinearForm>> earlier;
   for (Node* access : block.nodes) {
     if (!access->isElementAccess() || access->input(1)->isConstant()) continue;
     auto rebase = [&](Node* base, int64_t offset) {
@@ -87,8 +88,17 @@ void keepAddresses(Graph& graph, const Loop& loop) {
 }  // namespace
 
 bool foldAddresses(Graph& graph) {
+  // The indexes on the way to the latest block with accesses. They serve the rest of an unrolled search, past its
+  // exits.
+  Indexes earlier;
+  const Block* latest = nullptr;
   for (const Block* block : graph.blocks) {
-    foldIndexOffsets(*block);
+    if (std::ranges::any_of(block->nodes, &Node::isElementAccess)) {
+      if (block->loop == nullptr || latest == nullptr || latest->loop != block->loop || !latest->dominates(block))
+        earlier.clear();
+      foldIndexOffsets(*block, earlier);
+      latest = block;
+    }
     for (Node* node : block->nodes) {
       if (node->op == Op::kLoadRaw || node->op == Op::kStoreRaw) foldRawOffset(node);
     }
