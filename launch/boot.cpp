@@ -21,6 +21,7 @@
 #include "vm/jit/jit.h"
 #include "vm/natives/natives.h"
 #include "vm/object/java_string.h"
+#include "vm/runtime/deferred_messages.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/failed_check.h"
 #include "vm/runtime/java_call.h"
@@ -115,6 +116,7 @@ Result<void> startCoreLibrary(Thread& thread) {
   for (const KnownClass id : {kThread, kThrowable, kModule, kSoftReference}) SIPHON_TRY(loadKnown(thread, id));
   SIPHON_TRY(image::loadModuleGraph(thread));
   SIPHON_TRY(initializeKnown(thread, {kString, kSystem, kClass}));
+  SIPHON_TRY(deferred_messages::initialize(thread));
   SIPHON_TRY(describeMachine(thread));
   SIPHON_TRY(createMainThread(thread));
   SIPHON_TRY(initializeKnown(thread, {kModule, kReflectMethod, kFinalizer}));

@@ -52,7 +52,7 @@ class JniTest(unittest.TestCase):
         self.assert_as_hotspot(self.probe(*stress), "recursion overflows")
 
     def test_hot_methods(self):
-        self.assert_as_hotspot(self.probe("-Xmn1m", program="Hot"), "done")
+        self.assert_as_hotspot(self.probe("-Xmn1m", "-Xbatch", "-XX:-OmitStackTraceInFastThrow", program="Hot"), "done")
 
     def test_embedding(self):
         self.assert_as_hotspot(self.embed(f"-Djava.class.path={self.classes}", "-Dhost=C"), "VMs 0, ours 0")

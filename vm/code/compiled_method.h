@@ -12,8 +12,8 @@ namespace siphon {
 /// The machine code of one compilation, with its tables.
 ///
 /// Its frame is `frameSize` bytes of 8-byte slots below the return address. Slot 0 is kept free for the true return
-/// address of a frame that awaits deoptimisation (see Stubs::deoptimizeOnReturn). Until then, code that makes
-/// exceptions has the fingerprint of its CallPath there, or 0 (see jit/repeated_failures.cpp).
+/// address of a frame that awaits deoptimisation (see Stubs::deoptimizeOnReturn). Until then, code may keep its
+/// call path there (see thread/call_path.h).
 class CompiledMethod : public CodeBlob {
  public:
   static constexpr int kNotOsr = -1;

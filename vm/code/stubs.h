@@ -40,10 +40,6 @@ struct Stubs {
   /// Called by compiled code that finds no room in its AllocationBuffer. Zeroes one more step, or sets the flags of
   /// "equal" if none is left. Changes only scratch registers.
   const void* extendBuffer;
-  /// Called by compiled code with the address of its own return slot in the scratch register. If its callers are one of
-  /// the paths in the thread's RecentFailures, puts that fingerprint in slot 0 of its frame and sets the flags of
-  /// "equal". Changes only scratch registers.
-  const void* findCallPath;
 
   /// Called or jumped to with an exception pending and, on top of the stack, a return address into a Java frame.
   const void* unwind;

@@ -186,7 +186,7 @@ void MacroAssembler::jumpUnlessSubtype(Gpr sub, ClassOperand super, Label no) {
   bind(yes);
 }
 
-void MacroAssembler::claimWords(Gpr result, ClassOperand type, uint32_t words, Label slow) {
+void MacroAssembler::claimWords(Gpr result, uint32_t words, Label slow) {
   x86::Mem top = threadField(offsetof(Thread, allocation.top), 4);
   mov(reg32(result), top);
   if (words != 0) {
@@ -197,6 +197,10 @@ void MacroAssembler::claimWords(Gpr result, ClassOperand type, uint32_t words, L
   cmp(kScratch32, threadField(offsetof(Thread, allocation.end), 4));
   ja(slow);
   mov(top, kScratch32);
+}
+
+void MacroAssembler::claimObject(Gpr result, ClassOperand type, uint32_t words, Label slow) {
+  claimWords(result, words, slow);
   emitWith(x86::Inst::kIdMov, objectField(result, Object::kClassOffset, 4), type);
 }
 
@@ -205,7 +209,7 @@ void MacroAssembler::allocateInstance(Gpr result, ClassOperand type, Label slow)
     mov(kScratch32, metadataField(type.gpr, offsetof(Class, instanceSize)));
     shr(kScratch32, kRefShift);
   }
-  claimWords(result, type, type.constant != nullptr ? type.constant->instanceSize >> kRefShift : 0, slow);
+  claimObject(result, type, type.constant != nullptr ? type.constant->instanceSize >> kRefShift : 0, slow);
 }
 
 void MacroAssembler::allocateArray(Gpr result, ClassOperand type, int elementShift, Gpr length, Label slow) {
@@ -213,7 +217,7 @@ void MacroAssembler::allocateArray(Gpr result, ClassOperand type, int elementShi
   ja(slow);
   lea(kScratch32, x86::ptr(uint64_t{Array::kDataOffset + kObjectAlignment - 1}, reg64(length), elementShift));
   shr(kScratch32, kRefShift);
-  claimWords(result, type, 0, slow);
+  claimObject(result, type, 0, slow);
   mov(objectField(result, Array::kLengthOffset, 4), reg32(length));
 }
 
@@ -222,7 +226,7 @@ void MacroAssembler::allocateArray(Gpr result, const Class& type, int32_t length
     jmp(slow);
     return;
   }
-  claimWords(result, type, Array::sizeFor(length, type.elementShift) >> kRefShift, slow);
+  claimObject(result, type, Array::sizeFor(length, type.elementShift) >> kRefShift, slow);
   mov(objectField(result, Array::kLengthOffset, 4), length);
 }
 

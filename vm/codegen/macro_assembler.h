@@ -101,6 +101,8 @@ class MacroAssembler : public x86::Assembler {
   /// answer is still open unless the word that the scratch register points at is 0.
   void compareSupertype(Gpr sub, const Class& super);
 
+  /// Takes `words` from the thread's buffer or, if that is 0, as many as the scratch register says. They get no header.
+  void claimWords(Gpr result, uint32_t words, Label slow);
   /// `result` differs from the other operands, and is changed even on the way to `slow`.
   void allocateInstance(Gpr result, ClassOperand type, Label slow);
   /// A negative or large `length` goes to `slow`.
@@ -134,8 +136,8 @@ class MacroAssembler : public x86::Assembler {
   void relocate(Relocation::Kind kind, const void* target, uint32_t bytesAfter = 0);
   void exchangeLockBits(Gpr object, uint32_t expected, Label slow);
   void referToStub(uint8_t opcode, const void* stub);
-  /// Takes `words` from the thread's buffer or, if that is 0, as many as the scratch register says.
-  void claimWords(Gpr result, ClassOperand type, uint32_t words, Label slow);
+  /// As claimWords(), with a header.
+  void claimObject(Gpr result, ClassOperand type, uint32_t words, Label slow);
 
   asmjit::CodeHolder holder_;
   std::vector<Relocation> relocations_;

@@ -7,10 +7,10 @@
 #include <cerrno>
 #include <vector>
 
-#include "vm/diagnostics/heap_pause.h"
 #include "vm/diagnostics/heap_walk.h"
 #include "vm/diagnostics/names.h"
 #include "vm/diagnostics/process_copy.h"
+#include "vm/heap/heap_pause.h"
 
 namespace siphon {
 namespace {

@@ -8,7 +8,6 @@
 #include "vm/heap/heap_verifier.h"
 #include "vm/heap/reference_processor.h"
 #include "vm/thread/monitor_table.h"
-#include "vm/thread/recent_failures.h"
 #include "vm/thread/safepoint.h"
 
 namespace siphon {
@@ -51,7 +50,7 @@ int64_t Collector::begin(GcCause cause, bool full) {
   history::beginCollection(cause, full);
   forEachThread([](Thread& thread) {
     Heap::retireBuffer(thread);
-    thread.recentFailures.reset();
+    thread.recentExceptions.clear();
   });
   MonitorTable::deflateIdle();
   if (flags.VerifyHeap && !hasPromotionFailed_) verifyHeap("before a collection");

@@ -9,6 +9,7 @@
 #include "vm/interpreter/entries.h"
 #include "vm/runtime/allocation.h"
 #include "vm/runtime/compiler_interface.h"
+#include "vm/runtime/deferred_messages.h"
 #include "vm/runtime/elementary_functions.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/loader/class_loading.h"
@@ -56,7 +57,11 @@ bool setFirstEntry(Method& method, const void* entry) {
 }
 
 void prepareBytecodes(Thread& thread, Method& method) {
-  // It gets no profile, so its bytecodes are never inlined either.
+  // These two get no profile, so their bytecodes are never inlined either.
+  if (method.holder == known(KnownClass::kThrowable) && method.name() == "getMessage") {
+    setFirstEntry(method, entries.throwableMessage);
+    return;
+  }
   if (void* function = elementaryFunctionOf(method)) {
     method.jniFunction = function;
     setFirstEntry(method, entries.elementaryFunction);
@@ -143,6 +148,12 @@ Method* registerReceiverFinalizer(Thread& thread) {
   HandleScope scope(thread);
   (void)registerFinalizer(thread, thread.handle(thread.arguments[0].asObject()));
   return nullptr;
+}
+
+Method* completeReceiverMessage(Thread& thread, Method& method) {
+  ArgumentsInFlight arguments(thread, method);
+  (void)deferred_messages::complete(thread, thread.handle(thread.arguments[0].asObject()));
+  return &method;
 }
 
 }  // namespace siphon::interpreter

@@ -17,5 +17,7 @@ Method* checkEntry(Thread& thread, Method& method, uintptr_t lowestAddress);
 Method* dispatchTarget(Thread& thread, const CallTarget& target);
 /// All that Object.<init> does. Goes on to no method.
 Method* registerReceiverFinalizer(Thread& thread);
+/// For Throwable.getMessage(), which then starts again.
+Method* completeReceiverMessage(Thread& thread, Method& method);
 
 }  // namespace siphon::interpreter

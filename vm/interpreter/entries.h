@@ -8,6 +8,7 @@ struct Entries {
   const void* native;
   const void* objectConstructor;
   const void* objectHashCode;
+  const void* throwableMessage;
   /// Calls the ElementaryFunction in Method::jniFunction.
   const void* elementaryFunction;
   const void* invokeBasic;

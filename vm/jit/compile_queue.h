@@ -12,6 +12,8 @@ struct MethodNotes {
   /// Requests that are waiting or being compiled: one for calls, and one for a loop.
   std::atomic<bool> isQueued[2];
   std::atomic<bool> isDeclined[2];
+  /// For Request::tracksPath.
+  std::atomic<bool> leadsToFailures;
   /// Times that its countdown has run out since it was queued. The hottest method is compiled first.
   std::atomic<uint32_t> heat;
   /// Times that its code has been retired for trapping too often.

@@ -137,6 +137,7 @@ class Policy final : public CompilerInterface {
     request.speculates = notes.recompilations < kRecompilationsWithSpeculation &&
                          !(flags.CompileAtFirstCall && notes.recompilations == 0);
     request.guesses = request.speculates && notes.wrongGuesses < kMaxWrongGuesses;
+    request.tracksPath = notes.leadsToFailures;
     submit(thread, request);
   }
 };
@@ -150,6 +151,11 @@ int32_t fullCountdown() { return static_cast<int32_t>(flags.CompileThreshold) * 
 void noteSlowPath(CompiledMethod& code) {
   uint32_t allowance = kTrapsBeforeRecompiling << std::min(notesOf(*code.method).recompilations.load(), kMaxDoublings);
   if (++code.trapCount >= allowance) retire(code);
+}
+
+void requireCallPath(CompiledMethod& code) {
+  notesOf(*code.method).leadsToFailures = true;
+  retire(code);
 }
 
 void initialize() {

@@ -9,5 +9,7 @@ int32_t fullCountdown();
 
 /// The code has gone a slow way that compiling it again would avoid. Enough of those retire it.
 void noteSlowPath(CompiledMethod& code);
+/// Retires the code for one that tracks its call path.
+void requireCallPath(CompiledMethod& code);
 
 }  // namespace siphon::jit

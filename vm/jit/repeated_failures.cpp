@@ -1,61 +1,38 @@
-// A check that keeps failing gives the same stack trace again and again, and often the same message. So a thread keeps
-// its recent exceptions by site, path of calls and operands, and hands out copies, which share those.
+// A check that keeps failing gives the same stack trace again and again. So a thread keeps an exception for each site
+// and call path, as its constructor left it, and hands out copies, which share the trace and the message.
 
 #include "vm/jit/repeated_failures.h"
 
+#include "vm/jit/policy.h"
 #include "vm/runtime/allocation.h"
-#include "vm/runtime/failed_check.h"
-#include "vm/thread/physical_frame.h"
-#include "vm/thread/recent_failures.h"
+#include "vm/runtime/deferred_messages.h"
+#include "vm/thread/call_path.h"
 
 namespace siphon::jit::runtime {
 namespace {
 
-/// The entry for the operands 0 and this has the site's stack trace, with any message. No check of two operands fails
-/// with this one, and no check of one operand fails with 0.
-constexpr int32_t kAnyOperand = -1;
+/// This many between two collections cost more than a compilation will, and more than tracking costs the calls.
+constexpr uint32_t kWalksBeforeTracking = 1024;
 
-RecentFailures& recentFailuresOf(Thread& thread) {
-  if (thread.recentFailures == nullptr) thread.recentFailures = std::make_unique<RecentFailures>();
-  return *thread.recentFailures;
+/// The innermost caller that breaks the chain of tracking frames is to join it, if it is compiled.
+void extendTracking(FrameAnchor caller) {
+  while (call_path::isTracking(PhysicalFrame(caller))) caller = PhysicalFrame(caller).caller();
+  const PhysicalFrame frame(caller);
+  if (frame.compiled() == nullptr) return;
+  requireCallPath(*frame.compiled());
+  frame.deoptimizeLater();  // It may be in a loop that never ends.
 }
 
-uint64_t recordPath(RecentFailures& recent, FrameAnchor callers) {
-  CallPath& oldest = recent.paths[recent.pathsRecorded++ % recent.paths.size()];
-  oldest.record(callers);
-  return oldest.fingerprint;
-}
-
-/// The entries for the check that has just failed in the innermost frame, by its operands.
-class EntriesOfSite {
- public:
-  explicit EntriesOfSite(Thread& thread) : thread_(thread) {
-    // A frame's callers cannot change, so it keeps their fingerprint in slot 0, which its code clears on entry.
-    // That outlasts collections, since the stack keeps their code alive.
-    const PhysicalFrame frame(thread.anchor);
-    uint64_t& kept = frame.slots()[0].bits;
-    if (kept == 0) kept = recordPath(recentFailuresOf(thread), frame.caller());
-    place_ = kept + compactAddress(*frame.returnSlot());
+/// For the check that has just failed in the innermost frame.
+uint64_t keyOf(Thread& thread, const FailedCheck& check) {
+  const PhysicalFrame frame(thread.anchor);
+  uint64_t& path = frame.slots()[0].bits;
+  if (path == 0) {
+    path = call_path::find(frame.caller());
+    if (++thread.recentExceptions.walks % kWalksBeforeTracking == 0) extendTracking(frame.caller());
   }
-
-  Object* find(int32_t first, int32_t second) const {
-    const RecentFailures::Entry& entry = recentFailuresOf(thread_).entryFor(place_, first, second);
-    const bool matches = entry.place == place_ && entry.first == first && entry.second == second;
-    return matches ? entry.exception.get() : nullptr;
-  }
-  void put(int32_t first, int32_t second, const Object* exception) const {
-    recentFailuresOf(thread_).entryFor(place_, first, second) = {place_, first, second, Ref::to(exception)};
-  }
-
- private:
-  Thread& thread_;
-  uint64_t place_;
-};
-
-Result<Object*> copyOf(Thread& thread, Handle<> exception) {
-  Object* copy = SIPHON_TRY(copyObject(thread, exception));
-  copy->setObject(offsets.Throwable_cause, copy);  // That is how Throwable says that it has none yet.
-  return copy;
+  const uint64_t operand = keysByOperand(check.failure) ? static_cast<uint32_t>(check.first) : 0;
+  return path + compactAddress(frame.pc()) + operand * kOperandSpread;
 }
 
 Result<Object*> construct(Thread& thread, const FailedCheck& check) {
@@ -64,26 +41,26 @@ Result<Object*> construct(Thread& thread, const FailedCheck& check) {
   return thread.takeException();
 }
 
-Result<Object*> withMessageOf(Thread& thread, Handle<> exception, const FailedCheck& check) {
-  const Handle<> message = thread.handle(SIPHON_TRY(newMessage(thread, check)));
-  Object* copy = SIPHON_TRY(copyOf(thread, exception));
-  copy->setObject(offsets.Throwable_detailMessage, message.get());
-  return copy;
-}
-
 Result<Object*> exceptionFor(Thread& thread, const FailedCheck& check) {
   const HandleScope scope(thread);
-  const EntriesOfSite entries(thread);
-  if (Object* original = entries.find(check.first, check.second)) return copyOf(thread, thread.handle(original));
+  const bool isOfRange = check.failure == Failure::kIndexOutOfBounds;
+  auto mustComplete = [&] { return isOfRange && !deferred_messages::areAllowed(); };
+  // Compiled code would leave the message deferred, so it must not find such an exception.
+  auto currentKey = [&, key = keyOf(thread, check)] { return mustComplete() ? ~key : key; };
 
-  Object* similar = entries.find(0, kAnyOperand);
-  Object* made =
-      SIPHON_TRY(similar != nullptr ? withMessageOf(thread, thread.handle(similar), check) : construct(thread, check));
-  // In a full heap it gets no trace, but the next one may.
-  if (made->getObject(offsets.Throwable_backtrace) == nullptr) return made;
-  if (similar == nullptr) entries.put(0, kAnyOperand, made);
-  entries.put(check.first, check.second, made);
-  return copyOf(thread, thread.handle(made));
+  Handle<> original = thread.handle(thread.recentExceptions.find(currentKey()));
+  if (original.isNull()) {
+    original = thread.handle(SIPHON_TRY(construct(thread, check)));
+    // In a full heap it gets no trace, but the next one may.
+    if (original->getObject(offsets.Throwable_backtrace) == nullptr) return original.get();
+    if (isOfRange) deferred_messages::defer(original.get(), check);
+    thread.recentExceptions.put(currentKey(), original.get());
+  }
+  const Handle<> copy = thread.handle(SIPHON_TRY(copyObject(thread, original)));
+  copy->setObject(offsets.Throwable_cause, copy.get());  // That is how Throwable says that it has none yet.
+  if (isOfRange) deferred_messages::defer(copy.get(), check);
+  if (mustComplete()) SIPHON_TRY(deferred_messages::complete(thread, copy));
+  return copy.get();
 }
 
 }  // namespace

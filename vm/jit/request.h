@@ -17,6 +17,8 @@ struct Request {
   bool speculates = true;
   /// Whether checks may move ahead of loops as guesses; see TrapReason::kGuess.
   bool guesses = false;
+  /// Whether the code tracks its call path even if it makes no exception; see thread/call_path.h.
+  bool tracksPath = false;
 
   bool isOsr() const { return osrBci != CompiledMethod::kNotOsr; }
   /// For logs.

@@ -149,6 +149,8 @@ struct Class;
   X(Class, protectionDomain, "Ljava/lang/Object;")                                                  \
   X(Class, signers, "Ljava/lang/Object;")                                                           \
   X(ClassLoader, vmUnit, "J")                 /* Its MetadataUnit; 0 until the VM first needs it. */ \
+  X(ArrayIndexOutOfBoundsException, index, "I")  /* See runtime/deferred_messages.h. */             \
+  X(ArrayIndexOutOfBoundsException, length, "I")                                                    \
   X(Module, vmModule, "J")                                                                          \
   X(MemberName, vmTarget, "I")                /* Once resolved: a CallTarget, or a Field. */
 // clang-format on

@@ -5,7 +5,6 @@
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/modules/modules.h"
-#include "vm/runtime/strings.h"
 
 namespace siphon {
 namespace {
@@ -20,32 +19,6 @@ constexpr KnownClass kExceptionClasses[] = {KnownClass::kNullPointerException,
 
 const Class& classOf(int32_t operand) { return *Compact<Class>::fromAddress(operand); }
 
-template <typename Use>
-auto withMessage(const FailedCheck& check, Use use) {
-  switch (check.failure) {
-    case Failure::kNullPointer:
-      return use(std::string_view());
-    case Failure::kDivisionByZero:
-      return use("/ by zero");
-    case Failure::kIndexOutOfBounds: {
-      char text[sizeof("Index -2147483648 out of bounds for length 2147483647")];
-      return use(
-          {text, fmt::format_to(text, FMT_COMPILE("Index {} out of bounds for length {}"), check.first, check.second)});
-    }
-    case Failure::kNegativeLength:
-      return use(fmt::to_string(check.first));
-    case Failure::kClassCast: {
-      const Class& actual = classOf(check.first);
-      const Class& wanted = classOf(check.second);
-      return use(fmt::format("class {} cannot be cast to class {} ({})", actual.externalName(), wanted.externalName(),
-                             describeModulesOf(actual, wanted)));
-    }
-    case Failure::kArrayStore:
-      return use(classOf(check.first).externalName());
-  }
-  SIPHON_UNREACHABLE();
-}
-
 }  // namespace
 
 KnownClass exceptionClassOf(Failure failure) { return kExceptionClasses[static_cast<size_t>(failure)]; }
@@ -55,16 +28,34 @@ Result<void> loadExceptionsOfChecks(Thread& thread) {
   return {};
 }
 
-Result<Object*> newMessage(Thread& thread, const FailedCheck& check) {
-  return withMessage(check, [&](std::string_view text) -> Result<Object*> {
-    if (text.data() == nullptr) return nullptr;
-    return SIPHON_TRY(newString(thread, text));
-  });
+std::string messageOf(const FailedCheck& check) {
+  switch (check.failure) {
+    case Failure::kNullPointer:
+      return {};
+    case Failure::kDivisionByZero:
+      return "/ by zero";
+    case Failure::kIndexOutOfBounds: {
+      char text[sizeof("Index -2147483648 out of bounds for length 2147483647")];
+      return {text,
+              fmt::format_to(text, FMT_COMPILE("Index {} out of bounds for length {}"), check.first, check.second)};
+    }
+    case Failure::kNegativeLength:
+      return fmt::to_string(check.first);
+    case Failure::kClassCast: {
+      const Class& actual = classOf(check.first);
+      const Class& wanted = classOf(check.second);
+      return fmt::format("class {} cannot be cast to class {} ({})", actual.externalName(), wanted.externalName(),
+                         describeModulesOf(actual, wanted));
+    }
+    case Failure::kArrayStore:
+      return classOf(check.first).externalName();
+  }
+  SIPHON_UNREACHABLE();
 }
 
 Thrown throwFailure(Thread& thread, const FailedCheck& check) {
-  return withMessage(
-      check, [&](std::string_view text) { return throwWithMessage(thread, exceptionClassOf(check.failure), text); });
+  if (check.failure == Failure::kNullPointer) return throwNullPointer(thread);
+  return throwWithMessage(thread, exceptionClassOf(check.failure), messageOf(check));
 }
 
 }  // namespace siphon

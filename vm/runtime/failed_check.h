@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 #include "vm/base/result.h"
 #include "vm/object/class.h"
@@ -30,8 +31,8 @@ inline int32_t operandFor(const Class& type) { return static_cast<int32_t>(compa
 KnownClass exceptionClassOf(Failure failure);
 /// While the VM starts, since the compiler cannot load a class.
 Result<void> loadExceptionsOfChecks(Thread& thread);
-/// HotSpot's. Null for a null check, whose exception works out its own.
-Result<Object*> newMessage(Thread& thread, const FailedCheck& check);
+/// HotSpot's, in modified UTF-8. Empty for a null check, whose exception works out its own.
+std::string messageOf(const FailedCheck& check);
 Thrown throwFailure(Thread& thread, const FailedCheck& check);
 
 }  // namespace siphon

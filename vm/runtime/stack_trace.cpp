@@ -1,5 +1,5 @@
 // Throwable.backtrace is an int[] that holds a Backtrace. If it names classes that could be unloaded, it is an Object[]
-// of that int[] and their mirrors.
+// of that int[] and their mirrors. Throwables of one class that are made on one call path share it.
 
 #include "vm/runtime/stack_trace.h"
 
@@ -12,6 +12,7 @@
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/modules/modules.h"
 #include "vm/runtime/strings.h"
+#include "vm/thread/call_path.h"
 
 namespace siphon {
 namespace {
@@ -32,11 +33,14 @@ struct Backtrace {
   static constexpr int32_t arrayLengthFor(size_t depth) {
     return static_cast<int32_t>((sizeof(Backtrace) + depth * sizeof(RecordedFrame)) / sizeof(int32_t));
   }
+  static Backtrace* in(const Object* holder) {
+    const bool keepsClasses = holder->type()->objectKind == ObjectKind::kObjectArray;
+    return (keepsClasses ? static_cast<const ObjectArray*>(holder)->at<Array>(0) : static_cast<const Array*>(holder))
+        ->data<Backtrace>();
+  }
   static Backtrace* of(const Object* throwable) {
-    auto* array = throwable->getObject<Array>(offsets.Throwable_backtrace);
-    if (array == nullptr) return nullptr;
-    if (array->type()->objectKind == ObjectKind::kObjectArray) array = static_cast<ObjectArray*>(array)->at<Array>(0);
-    return array->data<Backtrace>();
+    const Object* holder = throwable->getObject(offsets.Throwable_backtrace);
+    return holder != nullptr ? in(holder) : nullptr;
   }
   std::span<RecordedFrame> frames() { return {reinterpret_cast<RecordedFrame*>(this + 1), depth}; }
 };
@@ -55,18 +59,16 @@ class Recording {
   size_t depth() const { return frames_.size(); }
   size_t unloadableCount() const { return unloadable_.size(); }
 
-  /// `keeper` is null if there are no classes to keep.
-  void store(Object* throwable, Array* data, ObjectArray* keeper) const {
+  /// `keeper` is null if there are no classes to keep. Returns the value for Throwable.backtrace.
+  Array* store(Array* data, ObjectArray* keeper) const {
     auto* backtrace = data->data<Backtrace>();
     *backtrace = {static_cast<uint32_t>(depth()), originIsHidden_ ? 1U : 0U};
     std::copy(frames_.begin(), frames_.end(), backtrace->frames().begin());
-    if (keeper != nullptr) {
-      int32_t index = 0;
-      keeper->put(index++, data);
-      for (const Class* type : unloadable_) keeper->put(index++, type->mirror());
-    }
-    throwable->setObject(offsets.Throwable_backtrace, keeper != nullptr ? keeper : data);
-    throwable->set(offsets.Throwable_depth, static_cast<int32_t>(depth()));
+    if (keeper == nullptr) return data;
+    int32_t index = 0;
+    keeper->put(index++, data);
+    for (const Class* type : unloadable_) keeper->put(index++, type->mirror());
+    return keeper;
   }
 
  private:
@@ -100,6 +102,28 @@ class Recording {
   std::vector<const Class*> unloadable_;
 };
 
+/// Null if there is no memory for it.
+Object* newBacktrace(Thread& thread, const Class& throwable) {
+  const Recording recording(thread, throwable,
+                            flags.MaxJavaStackTraceDepth == 0 ? SIZE_MAX : flags.MaxJavaStackTraceDepth);
+  const HandleScope scope(thread);
+  const Handle<Array> data = thread.handle(
+      newArrayOrNull(thread, primitiveArrayClass(BasicType::kInt), Backtrace::arrayLengthFor(recording.depth())));
+  if (data.isNull()) return nullptr;
+  Array* keeper = nullptr;
+  if (recording.unloadableCount() > 0) {
+    Class& objectArray = *known(KnownClass::kObject)->arrayClass;
+    keeper = newArrayOrNull(thread, objectArray, static_cast<int32_t>(1 + recording.unloadableCount()));
+    if (keeper == nullptr) return nullptr;
+  }
+  return recording.store(data.get(), static_cast<ObjectArray*>(keeper));
+}
+
+void setBacktrace(Object* throwable, const Object* backtrace) {
+  throwable->setObject(offsets.Throwable_backtrace, backtrace);
+  throwable->set(offsets.Throwable_depth, backtrace != nullptr ? Backtrace::in(backtrace)->depth : 0);
+}
+
 constexpr std::string_view kElement = "java/lang/StackTraceElement";
 constinit LibraryClass elementClass(kElement);
 constinit LibraryField classObjectField(kElement, "declaringClassObject");
@@ -123,23 +147,15 @@ Result<Object*> nameOf(Thread& thread, const Class& type) {
 }  // namespace
 
 void fillInBacktrace(Thread& thread, Handle<> throwable) {
-  throwable->setObject(offsets.Throwable_backtrace, nullptr);
   throwable->setObject(offsets.Throwable_stackTrace, nullptr);
-  throwable->set<int32_t>(offsets.Throwable_depth, 0);
   if (!flags.StackTraceInThrowable) return;
-  const Recording recording(thread, *throwable->type(),
-                            flags.MaxJavaStackTraceDepth == 0 ? SIZE_MAX : flags.MaxJavaStackTraceDepth);
-  const HandleScope scope(thread);
-  const Handle<Array> data = thread.handle(
-      newArrayOrNull(thread, primitiveArrayClass(BasicType::kInt), Backtrace::arrayLengthFor(recording.depth())));
-  if (data.isNull()) return;
-  Array* keeper = nullptr;
-  if (recording.unloadableCount() > 0) {
-    Class& objectArray = *known(KnownClass::kObject)->arrayClass;
-    keeper = newArrayOrNull(thread, objectArray, static_cast<int32_t>(1 + recording.unloadableCount()));
-    if (keeper == nullptr) return;
+  const uint64_t key = call_path::extend(call_path::find(thread.anchor), compactAddress(throwable->type()));
+  Object* backtrace = thread.recentExceptions.find(key);
+  if (backtrace == nullptr) {
+    backtrace = newBacktrace(thread, *throwable->type());
+    if (backtrace != nullptr) thread.recentExceptions.put(key, backtrace);
   }
-  recording.store(throwable.get(), data.get(), static_cast<ObjectArray*>(keeper));
+  setBacktrace(throwable.get(), backtrace);
 }
 
 Result<void> reserveBacktrace(Thread& thread, Handle<> throwable) {
@@ -154,7 +170,7 @@ Result<void> reserveBacktrace(Thread& thread, Handle<> throwable) {
 
 void fillInReservedBacktrace(Thread& thread, Object* throwable) {
   auto* keeper = throwable->getObject<ObjectArray>(offsets.Throwable_backtrace);
-  Recording(thread, *throwable->type(), kReservedDepth).store(throwable, keeper->at<Array>(0), keeper);
+  setBacktrace(throwable, Recording(thread, *throwable->type(), kReservedDepth).store(keeper->at<Array>(0), keeper));
 }
 
 std::vector<JavaFrame> backtraceOf(const Object* throwable) {

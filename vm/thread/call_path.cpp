@@ -1,44 +1,56 @@
 #include "vm/thread/call_path.h"
 
-#include "vm/base/checksum.h"
-#include "vm/thread/physical_frame.h"
+#include <cstring>
 
-namespace siphon {
+namespace siphon::call_path {
 namespace {
 
+constexpr uint64_t kEmptyPath = 0x9E3779B97F4A7C15;
 /// A stack trace has a limit, so without this one a path could cost far more than the trace that it saves.
-constexpr size_t kMaxWords = 1024;
+constexpr size_t kMaxSteps = 1024;
+
+struct Step {
+  uint32_t place;
+  /// For a tracking frame: how far its slot 0 lies beyond the return slot at which the walk began. Otherwise 0.
+  uint32_t slot;
+};
+
+/// A path that is cut short equals no other.
+uint64_t uniquePath() {
+  constinit thread_local uint64_t last = kEmptyPath;
+  last = extend(last, UINT32_MAX / 3);
+  return last;
+}
 
 }  // namespace
 
-void CallPath::record(FrameAnchor anchor) {
-  auto add = [this](const void* address) {
-    const auto* word = static_cast<const uint64_t*>(address);
-    words.emplace_back(word, *word);
-  };
-  start = anchor.returnSlot;
-  words.clear();
-  while (anchor.returnSlot != nullptr && words.size() < kMaxWords) {
-    const PhysicalFrame frame(anchor);
-    add(frame.returnSlot());
-    if (const InterpreterFrame* interpreted = frame.interpreted()) {
-      static_assert(offsetof(InterpreterFrame, pc) < offsetof(InterpreterFrame, method) + sizeof(uint64_t));
-      add(&interpreted->method);
-      add(&interpreted->size);
-    } else if (frame.isEntry() || frame.awaitsDeoptimization()) {
-      add(frame.slots());
-    }
-    anchor = frame.caller();
-  }
-  begin = words.data();
-  end = begin + words.size();
+bool isTracking(const PhysicalFrame& frame) { return std::memcmp(*frame.returnSlot(), &kMarker, sizeof kMarker) == 0; }
 
-  // A path that is cut short equals no other.
-  thread_local uint64_t pathsCutShort = 0;
-  const bool isWhole = anchor.returnSlot == nullptr;
-  if (!isWhole) start = nullptr;
-  const Bytes bytes(reinterpret_cast<const uint8_t*>(begin), reinterpret_cast<const uint8_t*>(end));
-  fingerprint = checksum(bytes, isWhole ? 0 : ++pathsCutShort) | 1;
+uint64_t find(FrameAnchor caller) {
+  auto* const stack = reinterpret_cast<Value*>(caller.returnSlot);
+  Step steps[kMaxSteps + 1];
+  size_t count = 0;
+  uint64_t path = 0;
+  while (path == 0 && caller.returnSlot != nullptr && count < kMaxSteps) {
+    const PhysicalFrame frame(caller);
+    if (const InterpreterFrame* interpreted = frame.interpreted()) {
+      steps[count++] = {static_cast<uint32_t>(interpreted->bci()), 0};
+      steps[count++] = {compactAddress(interpreted->method.get()), 0};
+    } else if (isTracking(frame)) {
+      steps[count++] = {compactAddress(frame.pc()), static_cast<uint32_t>(frame.slots() - stack)};
+      path = frame.slots()[0].bits;
+    } else {
+      steps[count++] = {compactAddress(frame.pc()), 0};
+    }
+    caller = frame.caller();
+  }
+  if (path == 0) path = caller.returnSlot == nullptr ? kEmptyPath : uniquePath();
+  while (count > 0) {
+    const Step& step = steps[--count];
+    if (step.slot != 0) stack[step.slot].bits = path;
+    path = extend(path, step.place);
+  }
+  return path;
 }
 
-}  // namespace siphon
+}  // namespace siphon::call_path

@@ -1,31 +1,29 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
-#include <vector>
 
-#include "vm/thread/thread.h"
+#include "vm/thread/physical_frame.h"
 
-namespace siphon {
+// A call path is a 64-bit fingerprint, never 0, of the calls that a frame is in. Equal paths mean equal stack traces
+// until the next collection, which can free code and methods for others to take their addresses.
+//
+// Compiled code may *track* its path: it keeps that in slot 0 of its frame, or 0 while it is unknown. On entry it
+// extends the path of a caller that tracks its own, so a chain of such frames needs no walk of the stack.
+namespace siphon::call_path {
 
-/// The words of a thread's stack that say which calls it is in. Stubs::findCallPath compares them, which is far quicker
-/// than a walk. They name code and methods by address, so they must not be compared after a collection.
-struct CallPath {
-  struct Word {
-    const uint64_t* address;
-    uint64_t value;
-  };
+/// The instruction that follows each call in tracking code, and no other: a four-byte nop with an unusual displacement.
+inline constexpr uint32_t kMarker = 0x5A401F0F;
+inline constexpr int kRotation = 29;
 
-  /// Takes the frames from `anchor` outwards.
-  void record(FrameAnchor anchor);
+/// The path with one more step, such as a return address. Keeps 0, and gives 0 for no other path.
+constexpr uint64_t extend(uint64_t path, uint32_t step) {
+  return std::rotr(path, kRotation) * (2 * uint64_t{step} + 1);
+}
 
-  /// The return slot of the anchor. Null if the frames were too many to be worth comparing.
-  const void** start = nullptr;
-  /// Those before a word determine its address, and what it is to its frame.
-  const Word* begin = nullptr;
-  const Word* end = nullptr;
-  /// Tells it from other paths, and is not 0.
-  uint64_t fingerprint = 0;
-  std::vector<Word> words;
-};
+/// Of a frame that is called from the one at `caller`. Tells the tracking frames on its way their own.
+uint64_t find(FrameAnchor caller);
+/// Whether a frame that is in a call of a method tracks its path.
+bool isTracking(const PhysicalFrame& frame);
 
-}  // namespace siphon
+}  // namespace siphon::call_path

@@ -23,6 +23,8 @@ class PhysicalFrame {
   }
 
   const void** returnSlot() const { return anchor_.returnSlot; }
+  /// The return address, even if the frame awaits deoptimisation.
+  const void* pc() const { return pc_; }
   /// From its stack pointer up.
   Value* slots() const { return reinterpret_cast<Value*>(anchor_.returnSlot + 1); }
   /// Where the next frame starts. That of an entry frame lies beyond the C++ frames between them, if there is one.

@@ -11,7 +11,6 @@
 #include "vm/base/assert.h"
 #include "vm/object/known.h"
 #include "vm/thread/monitor.h"
-#include "vm/thread/recent_failures.h"
 #include "vm/thread/thread_list.h"
 
 namespace siphon {

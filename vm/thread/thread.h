@@ -9,11 +9,11 @@
 #include "vm/object/handle.h"
 #include "vm/thread/futex.h"
 #include "vm/thread/lock_stack.h"
+#include "vm/thread/recent_exceptions.h"
 
 namespace siphon {
 
 struct LocalFrame;
-struct RecentFailures;
 
 /// A running thread may touch the heap, and a safepoint waits for it to poll. One in the other states does not touch
 /// the heap, its stack can be walked, and it waits for a safepoint to end before it runs again.
@@ -90,6 +90,7 @@ class Thread {
   std::atomic<ThreadState> state;
   /// A JNIEnv* is the address of this member.
   const void* jniFunctions = nullptr;
+  RecentExceptions recentExceptions;
   /// Argument slots on their way to a callee. Not roots: nothing may collect while they are in use.
   Value arguments[kMaxArgumentSlots + kArgumentRegisterCount];
 
@@ -161,8 +162,6 @@ class Thread {
   HandleArea handles;
   /// The innermost of those that C code has opened in the current JNI call.
   LocalFrame* localFrames = nullptr;
-  /// Null until a check fails in compiled code, and after each collection.
-  std::unique_ptr<RecentFailures> recentFailures;
   /// Never reused, and never 0.
   uint64_t id = 0;
   /// The kernel's.

@@ -15,12 +15,21 @@ public class Hot {
     static native Object withManyReferences(Object value, int count);
     static native Object leavingFramesOpen(Object value);
     static native void raise(Throwable exception);
+    static native String messageField(Throwable exception);
     static native int recurse(int depth);
     static native int registered();
     static native void register(int answer);
 
     static void collect() {
         for (int i = 0; i < 20; i++) Objects.requireNonNull(new byte[1000 + i]).clone();
+    }
+
+    static RuntimeException failedRangeCheck(int index) {
+        try {
+            return (new RuntimeException[2])[index];
+        } catch (RuntimeException failure) {
+            return failure;
+        }
     }
 
     static Object outcome(Callable<?> call) {
@@ -52,6 +61,7 @@ public class Hot {
             raise(new IllegalStateException());
             return null;
         });
+        check("message of a range check", () -> messageField(failedRangeCheck(7)));
         check("recursion", () -> recurse(5));
         System.out.println(outcome(() -> recurse(Integer.MAX_VALUE)));
         for (int answer : new int[] {1, 2, 0, 1}) {

@@ -39,6 +39,11 @@ NATIVE(jobject, leavingFramesOpen, jobject value) {
 
 NATIVE(void, raise, jthrowable exception) { JNI(Throw, exception); }
 
+NATIVE(jobject, messageField, jthrowable exception) {
+  return JNI(GetObjectField, exception,
+             JNI(GetFieldID, JNI(GetObjectClass, exception), "detailMessage", "Ljava/lang/String;"));
+}
+
 NATIVE(jint, recurse, jint depth) {
   if (depth == 0) return 0;
   return 1 + JNI(CallStaticIntMethod, self, JNI(GetStaticMethodID, self, "recurse", "(I)I"), depth - 1);

@@ -11,8 +11,8 @@
 #include "vm/base/clock.h"
 #include "vm/diagnostics/heap_dump/draft_file.h"
 #include "vm/diagnostics/heap_dump/heap_encoder.h"
-#include "vm/diagnostics/heap_pause.h"
 #include "vm/diagnostics/process_copy.h"
+#include "vm/heap/heap_pause.h"
 #include "vm/thread/vm_mutex.h"
 
 namespace siphon {

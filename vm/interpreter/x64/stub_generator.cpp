@@ -7,7 +7,7 @@
 #include "vm/interpreter/entries.h"
 #include "vm/interpreter/unwinding.h"
 #include "vm/object/known.h"
-#include "vm/thread/recent_failures.h"
+#include "vm/runtime/deferred_messages.h"
 
 namespace siphon::interpreter {
 namespace {
@@ -26,13 +26,13 @@ class StubGenerator : public RoutineAssembler {
     emitDeoptimize();
     emitCallRuntime();
     emitExtendBuffer();
-    emitFindCallPath();
     emitCallJava();
     emitCallPaths();
     emitInvokeTarget();
     emitMethodHandleEntries();
     emitObjectConstructor();
     emitObjectHashCode();
+    emitThrowableMessage();
     emitElementaryFunction();
     install(CodeBlob::Kind::kStubs);
   }
@@ -98,42 +98,6 @@ class StubGenerator : public RoutineAssembler {
       vmovdqa(ptr(r10, offset + Ymm::kThisSize), ymm15);
     }
     add(end, AllocationBuffer::kZeroingStep);
-    ret();
-  }
-
-  void emitFindCallPath() {
-    using Word = CallPath::Word;
-    constexpr int kSavedBytes = 2 * sizeof(void*);
-    const Label done = newLabel();
-    beginRoutine("findCallPath", &stubs.findCallPath);
-    push(rax);
-    push(rcx);
-    mov(r11, SIPHON_THREAD_MEMBER(recentFailures));
-    for (size_t i = 0; i < RecentFailures::kPathCount; i++) {
-      auto member = [i](size_t offset) {
-        return qword_ptr(r11, static_cast<int32_t>(offsetof(RecentFailures, paths) + i * sizeof(CallPath) + offset));
-      };
-      const Label differs = newLabel();
-      const Label nextWord = newLabel();
-      cmp(r10, member(offsetof(CallPath, start)));
-      jne(differs);
-      mov(rcx, member(offsetof(CallPath, begin)));
-      bind(nextWord);
-      mov(rax, SIPHON_MEMBER(rcx, Word, address));
-      mov(rax, qword_ptr(rax));
-      cmp(rax, SIPHON_MEMBER(rcx, Word, value));
-      jne(differs);
-      add(rcx, sizeof(Word));
-      cmp(rcx, member(offsetof(CallPath, end)));
-      jne(nextWord);
-      mov(rax, member(offsetof(CallPath, fingerprint)));
-      mov(qword_ptr(rsp, kSavedBytes + sizeof(void*)), rax);
-      jmp(done);
-      bind(differs);
-    }
-    bind(done);
-    pop(rcx);
-    pop(rax);
     ret();
   }
 
@@ -308,6 +272,21 @@ class StubGenerator : public RoutineAssembler {
       jmp(qword_ptr(r10));
     }));
     mov(eax, r10d);
+    ret();
+  }
+
+  /// Its bytecodes return the field, where the message may be deferred.
+  void emitThrowableMessage() {
+    beginRoutine("Throwable.getMessage", &entries.throwableMessage);
+    mov(r12, rax);
+    loadKnownField(reg64(kReceiver), &KnownOffsets::Throwable_detailMessage);
+    mov(r10, reinterpret_cast<uintptr_t>(&deferred_messages::placeholder));
+    mov(r10, qword_ptr(r10));
+    cmp(eax, dword_ptr(r10));
+    je(outOfLine([this] {
+      mov(rax, r12);
+      jumpToCallPath(completeReceiverMessage);
+    }));
     ret();
   }
 

@@ -5,6 +5,7 @@
 #include "vm/jit/builder/intrinsics.h"
 #include "vm/jit/routines/arrays.h"
 #include "vm/object/mirror.h"
+#include "vm/runtime/deferred_messages.h"
 #include "vm/runtime/loader/class_loading.h"
 #include "vm/runtime/null_pointer_message.h"
 #include "vm/runtime/strings.h"
@@ -129,6 +130,23 @@ bool boxBoolean(IntrinsicCall& call) {
                                       call.graph.objectConstant(ifFalse->asObject())));
 }
 
+int32_t completeMessage(Object* exception) {
+  return deferred_messages::completeQuickly(*Thread::current(), exception) ? 1 : 0;
+}
+
+bool throwableMessage(IntrinsicCall& call) {
+  constexpr float kNewMessageProbability = 0.1F;
+  const Field& field = *known(KnownClass::kThrowable)->findField("detailMessage", "Ljava/lang/String;");
+  auto load = [&] { return call.accessField(field, call.argument(0), nullptr, false); };
+  Class& deferring = *known(KnownClass::kArrayIndexOutOfBoundsException);
+  call.graph.queries.use(deferring);
+  if (call.returnsIf({Cond::kNotInstance, call.argument(0), call.graph.classConstant(deferring)}, 0.99F, load))
+    return true;
+  Node* isComplete = call.out.callLeaf(Op::kCallLeaf, completeMessage, Type::kInt, call.arguments());
+  call.require({Cond::kNotEqual, isComplete, call.graph.intConstant(0)}, kNewMessageProbability);
+  return call.returns(load());
+}
+
 /// A handler that only wants the message of a failed null check has no need of the exception.
 bool nullPointerMessage(IntrinsicCall& call) {
   const Node* exception = call.argument(0);
@@ -170,6 +188,7 @@ void addObjectIntrinsics(IntrinsicTable& table) {
                    {"java/lang/Boolean", "valueOf", "(Z)Ljava/lang/Boolean;", boxBoolean},
                    {"java/lang/Long", "valueOf", "(J)Ljava/lang/Long;", box},
                    {"java/lang/ref/Reference", "refersTo", "(Ljava/lang/Object;)Z", refersTo},
+                   {"java/lang/Throwable", "getMessage", "()Ljava/lang/String;", throwableMessage},
                    {"java/lang/NullPointerException", "getMessage", "()Ljava/lang/String;", nullPointerMessage},
                    {kHandleImpl, "profileBoolean", "(Z[I)Z", firstArgument},
                    {kHandleImpl, "isCompileConstant", "(Ljava/lang/Object;)Z", isCompileConstant},

@@ -3,6 +3,7 @@
 #include "vm/code/compiled_method.h"
 #include "vm/code/stubs.h"
 #include "vm/jit/x64/generator.h"
+#include "vm/thread/call_path.h"
 
 namespace siphon::jit {
 namespace {
@@ -57,6 +58,7 @@ void Generator::emitJavaCall() {
     call(x86::r10);
   }
   recordSafepoint(states_.encode(node_));
+  if (tracksPath_) embedUInt32(call_path::kMarker);
   const Block* block = node_->block;
   if (block->terminator()->op == Op::kCatch && block->nodes.end()[-2] == node_)
     recorded_.back().second = block->successors[1];

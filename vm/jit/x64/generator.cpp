@@ -71,10 +71,11 @@ void Generator::planFrame() {
     for (const Node* node : block->nodes) {
       needsFrame |= node->state != nullptr || node->has(kCalls) || node->op == Op::kUnlock;
       checksStack_ |= node->has(kCalls) && node->has(kSafepoint);
-      makesExceptions_ |= node->op == Op::kNewException;
+      tracksPath_ |= node->op == Op::kNewException;
       stackNeeded_ = std::max(stackNeeded_, interpreterBytes(node->state));
     }
   }
+  tracksPath_ |= request_.tracksPath && needsFrame;
   frameSize_ = needsFrame ? (allocation_.slotCount() | 1) * sizeof(Value) : 0;
   stackNeeded_ = std::max(stackNeeded_, frameSize_);
   // A small frame that calls no method fits in the stack's reserve. The runtime checks before it calls one.
@@ -109,7 +110,7 @@ void Generator::emitEntry() {
     }
   }
   if (frameSize_ != 0) sub(x86::rsp, frameSize_);
-  if (makesExceptions_) mov(x86::qword_ptr(x86::rsp), 0);
+  if (tracksPath_) inheritCallPath();
   Vector<Move> parameters;
   for (Node* parameter : graph_.entry()->phis) {
     parameters.push_back({0, parameter, Location::ofArgument(static_cast<int>(parameter->immediate)),

@@ -41,7 +41,8 @@ class Generator : public MacroAssembler {
     const Node* node;
     Label retry;
     Label noRoom;
-    Label absent;
+    Label compare;
+    Label differs;
     Label runtime;
     /// The return address of its call of the runtime.
     Label site;
@@ -132,9 +133,10 @@ class Generator : public MacroAssembler {
   void emitSlowAllocation(Label retry);
 
   // failed_checks.cpp
+  void inheritCallPath();
   void emitNewException();
-  void findRecentFailure(const FailureExit& exit);
-  void copyRecentFailure(const Class& type, Label noRoom);
+  void findRecentException(const FailureExit& exit);
+  void copyRecentException(Label noRoom);
   void emitFailureExits();
 
   // calls.cpp
@@ -161,7 +163,7 @@ class Generator : public MacroAssembler {
   uint32_t frameSize_ = 0;
   uint32_t stackNeeded_ = 0;
   bool checksStack_ = false;
-  bool makesExceptions_ = false;
+  bool tracksPath_ = false;
   bool trapsNullByFault_ = !isDisabled("null-faults");
   Label entryCheckFailed_;
 

@@ -10,6 +10,7 @@
 #include "vm/object/java_string.h"
 #include "vm/object/mirror.h"
 #include "vm/runtime/boxing.h"
+#include "vm/runtime/deferred_messages.h"
 #include "vm/runtime/deoptimization.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/library_access.h"
@@ -204,7 +205,11 @@ Result<Object*> resolve(Thread& thread, Handle<> self, Handle<> caller, int32_t 
   return throwNew(thread, KnownClass::kNoSuchMethodError, "method resolution failed");
 }
 
-int64_t fieldOffset(Thread& /*thread*/, Object* self) { return fieldOf(self).offset; }
+Result<int64_t> fieldOffset(Thread& thread, Object* self) {
+  const Field& field = fieldOf(self);
+  SIPHON_TRY(deferred_messages::noteOffsetExposed(thread, field));
+  return field.offset;
+}
 
 Object* staticFieldBase(Thread& /*thread*/, Object* self) { return fieldOf(self).holder->mirror(); }
 

@@ -2,6 +2,7 @@
 #include <atomic>
 
 #include "vm/natives/jni/function_table.h"
+#include "vm/runtime/deferred_messages.h"
 #include "vm/runtime/patched_finals.h"
 
 namespace siphon {
@@ -16,6 +17,8 @@ T getField(JNIEnv* env, Subject subject, jfieldID id) {
   const Field& field = fieldOf(id);
   if constexpr (std::is_same_v<T, jobject>) {
     const RunningScope running(env);
+    if (deferred_messages::isMessage(field) && !deferred_messages::complete(running.thread, handleOf(subject)).ok())
+      return nullptr;
     return newLocalRef(running.thread, storageOf(field, subject)->getObject(field.offset));
   } else {
     return readFromHeap(env, [&] { return storageOf(field, subject)->template get<T>(field.offset); });

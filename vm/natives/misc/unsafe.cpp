@@ -9,6 +9,7 @@
 #include "vm/natives/native_table.h"
 #include "vm/object/java_string.h"
 #include "vm/runtime/allocation.h"
+#include "vm/runtime/deferred_messages.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/java_thread.h"
 #include "vm/runtime/library_access.h"
@@ -161,13 +162,16 @@ Result<int64_t> fieldOffset(Thread& thread, Self /*self*/, Object* reflected) {
   const Field& field = fieldOfReflected(reflected);
   if (field.isStatic() != kStatic) return throwNew(thread, KnownClass::kIllegalArgumentException);
   if (kStatic && field.isFinal() && !isOnlyForReading(thread, reflected)) noteMayBePatched(thread, field);
+  SIPHON_TRY(deferred_messages::noteOffsetExposed(thread, field));
   return field.offset;
 }
 
 Result<int64_t> namedFieldOffset(Thread& thread, Self /*self*/, Object* mirror, String* name) {
   const std::string wanted = name->toModifiedUtf8();
   for (const Field& field : classOfMirror(mirror)->fields) {
-    if (field.name() == wanted && !field.isInjected) return field.offset;
+    if (field.name() != wanted || field.isInjected) continue;
+    SIPHON_TRY(deferred_messages::noteOffsetExposed(thread, field));
+    return field.offset;
   }
   return throwNew(thread, KnownClass::kInternalError);
 }

@@ -1,5 +1,6 @@
 // Initialisation, by the steps of JVMS 5.5. One lock and one condition stand for those of all classes.
 #include "vm/object/java_string.h"
+#include "vm/runtime/deferred_messages.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/java_call.h"
 #include "vm/runtime/loader/class_loading.h"
@@ -76,11 +77,9 @@ Result<void> runInitializers(Thread& thread, const Class& type) {
 }
 
 std::string describeFailure(const Thread& thread, const Object* exception) {
-  const auto* message = exception->getObject<String>(offsets.Throwable_detailMessage);
   const Object* javaThread = thread.javaThread.get();
   const auto* threadName = javaThread != nullptr ? javaThread->getObject<String>(offsets.Thread_name) : nullptr;
-  return fmt::format("Exception {}{} [in thread \"{}\"]", exception->type()->externalName(),
-                     message != nullptr ? ": " + message->toModifiedUtf8() : "",
+  return fmt::format("Exception {} [in thread \"{}\"]", deferred_messages::describe(exception),
                      threadName != nullptr ? threadName->toModifiedUtf8() : "main");
 }
 

@@ -1,6 +1,6 @@
 // Which nest a class belongs to (JVMS 5.4.4).
 #include "formats/classfile/class_file.h"
-#include "vm/object/java_string.h"
+#include "vm/runtime/deferred_messages.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/loader/class_loader.h"
 #include "vm/runtime/loader/class_loading.h"
@@ -46,11 +46,9 @@ Result<Class*> findNestHost(Thread& thread, Class& type) {
   Class* host = resolveClass(thread, type, index).valueOrDefault();
   if (host == nullptr) {
     if (isVirtualMachineError(thread.pendingException.get())) return Thrown{};
-    const Object* exception = thread.takeException();
-    const auto* message = exception->getObject<String>(offsets.Throwable_detailMessage);
-    return becomeOwnHost(type, fmt::format("Nest host resolution of {} with host {} failed: {}{}", type.externalName(),
-                                           type.constants.className(index), exception->type()->externalName(),
-                                           message != nullptr ? ": " + message->toModifiedUtf8() : ""));
+    return becomeOwnHost(
+        type, fmt::format("Nest host resolution of {} with host {} failed: {}", type.externalName(),
+                          type.constants.className(index), deferred_messages::describe(thread.takeException())));
   }
   const std::string_view reason = whyNotMember(type, *host);
   if (reason.empty()) return host;
