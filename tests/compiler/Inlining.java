@@ -105,6 +105,17 @@ public class Inlining {
         return counts.merge("key", 1, (count, one) -> (count + one) % limit);
     }
 
+    /** Three levels of itself are inlined, so its two calls become sixteen. */
+    // IR after build: 16 Call
+    static int recursive(int n) {
+        return n < 2 ? n : recursive(n - 1) + recursive(n - 2);
+    }
+
+    // IR after final: no Call
+    static String messageOfAnotherKind(IllegalStateException exception) {
+        return exception.getMessage();
+    }
+
     public static void main(String[] args) throws Throwable {
         Method max = Math.class.getMethod("max", int.class, int.class);
         Shape[] shapes = {new Triangle(), new Square(), new Polygon(5)};
@@ -118,6 +129,8 @@ public class Inlining {
             Expect.equal(i, unreachedPath(i));
             Expect.equal(i < 7 ? 7 : i, reflective(max, i));
             Expect.equal((i + 1) % 7, givenLambda(counts, 7));
+            Expect.equal(21, recursive(8));
+            Expect.equal(4, messageOfAnotherKind(new IllegalStateException("text")).length());
         }
         Expect.equal(2, neverOverridden(Late.make()));
         Expect.equal(5, twoReceivers(shapes[2]));

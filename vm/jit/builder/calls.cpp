@@ -170,6 +170,7 @@ void Parser::inlineOrCall(Method& callee, Arguments arguments, Paths& results) {
 
 bool Parser::shouldInline(Method& callee, Arguments arguments) {
   constexpr int kMaxDepth = 14;
+  constexpr int kMaxDirectRecursion = 3;
   constexpr int kMaxForcedDepth = 64;
   constexpr uint32_t kMaxNodesWhenForced = 30'000;
   constexpr int kTrivialSize = 10;
@@ -199,7 +200,8 @@ bool Parser::shouldInline(Method& callee, Arguments arguments) {
     isWorthIt = true;
   } else if (callee.forceInline || callee.codeLength <= kTrivialSize) {
     isWorthIt = recursion <= 1;
-  } else if (depth > kMaxDepth || recursion > 1 || frequency < kColdFrequency) {
+  } else if (depth > kMaxDepth || recursion > (&callee == &method_ ? kMaxDirectRecursion : 1) ||
+             frequency < kColdFrequency) {
     isWorthIt = false;
   } else if (callee.codeLength <= kSmallSize) {
     isWorthIt = nodes < 2 * budget;
