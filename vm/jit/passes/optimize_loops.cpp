@@ -4,6 +4,7 @@
 #include "vm/jit/ir/linear_form.h"
 #include "vm/jit/passes/counted_loop.h"
 #include "vm/jit/passes/passes.h"
+#include "vm/jit/passes/tested_values.h"
 
 namespace siphon::jit {
 namespace {
@@ -19,6 +20,7 @@ class LoopOptimizer {
       : graph_(graph),
         loop_(loop),
         ahead_(graph, loop),
+        tested_(loop),
         movesChecks_(ahead_.takesChecks()),
         guesses_(graph.guesses && movesChecks_ && ahead_.takesChecks(TrapReason::kGuess)) {}
 
@@ -41,36 +43,17 @@ class LoopOptimizer {
   }
 
  private:
-  static Node* objectBehind(Node* value) {
-    while (value->has(kPure) && value->has(kNeedsChecks)) value = value->input(0);
-    return value;
-  }
-
-  bool isTainted(Node* value) const {
-    return std::find(tainted_.begin(), tainted_.end(), objectBehind(value)) != tainted_.end();
-  }
-
-  /// Only a test of invariant values can be what makes it safe to use one. So while no such test has stayed in the
-  /// loop, a use is as safe ahead of it.
+  /// While no test of a value has stayed in the loop, a use of that value is as safe ahead of it.
   bool hoist(Node* node, bool alwaysRuns) {
-    std::span<Node*> tested = node->op == Op::kBranch || node->op == Op::kGuard ? node->inputs : std::span<Node*>();
-    if (std::any_of(node->inputs.begin(), node->inputs.end(),
-                    [this](const Node* input) { return loop_.defines(input); })) {
-      // A test against a class that varies, or an object that does, may still prove that the other side is not null.
-      if (!tested.empty() && tested[0]->type == Type::kRef && isTypeTest(node->cond)) tainted_.push_back(tested[0]);
-      // A class that is loaded in a cold block has stayed in the loop, though it does not vary.
-      for (Node* value : tested) {
-        if (loop_.defines(value) && !loop_.defines(objectBehind(value))) tainted_.push_back(objectBehind(value));
-      }
+    const bool isTest = node->op == Op::kBranch || node->op == Op::kGuard;
+    if (std::ranges::any_of(node->inputs, [this](const Node* input) { return loop_.defines(input); })) {
+      if (isTest) tested_.add(node);
       return false;
     }
-    bool isSafe =
-        std::none_of(node->inputs.begin(), node->inputs.end(), [this](Node* input) { return isTainted(input); });
+    bool isSafe = std::ranges::none_of(node->inputs, [this](const Node* input) { return tested_.contains(input); });
     if (node->op == Op::kGuard && isSafe && hoistCheck(node, alwaysRuns)) return true;
     hasInvariantBranch_ |= node->op == Op::kBranch;
-    for (Node* value : tested) {
-      if (!value->isConstant()) tainted_.push_back(objectBehind(value));
-    }
+    if (isTest) tested_.add(node);
     if (!canMove(node, isSafe, alwaysRuns)) return false;
     placeAhead(node);
     return true;
@@ -129,7 +112,7 @@ class LoopOptimizer {
   }
 
   bool readsInvariantPlace(const Node* load) const {
-    auto isUsable = [this](Node* input) { return !loop_.defines(input) && !isTainted(input); };
+    auto isUsable = [this](Node* input) { return !loop_.defines(input) && !tested_.contains(input); };
     return (load->op == Op::kLoadField || (load->op == Op::kLoadElement && movesChecks_)) &&
            classfile::stackType(load->access) == load->access && std::ranges::all_of(load->inputs, isUsable);
   }
@@ -275,11 +258,10 @@ class LoopOptimizer {
   Graph& graph_;
   Loop& loop_;
   Preheader ahead_;
+  TestedValues tested_;
   bool movesChecks_;
   bool guesses_;
   bool hasInvariantBranch_ = false;
-  /// Invariant values that a test which stays in the loop is about.
-  Vector<Node*> tainted_;
 };
 
 }  // namespace
