@@ -25,6 +25,24 @@ public class UntimelyLoads {
         public Cell cell() { return null; }
     }
 
+    abstract static class Copyable implements Cloneable {
+        final Copyable copy() throws CloneNotSupportedException { return (Copyable) super.clone(); }
+
+        abstract Cell cell();
+    }
+
+    static final class CopyableHolder extends Copyable {
+        Cell cell = new Cell();
+
+        Cell cell() { return cell; }
+    }
+
+    static final class CopyableStranger extends Copyable {
+        int bits = 0xFFFFFFF0;
+
+        Cell cell() { return null; }
+    }
+
     static int left;
     static Object kept;
 
@@ -70,6 +88,17 @@ public class UntimelyLoads {
         return sum;
     }
 
+    // IR after loops: 1 LoadField .cell in loop
+    static int byClassOfClone(Copyable original, int bits, int count) throws CloneNotSupportedException {
+        Copyable copy = original.copy();
+        int sum = 0;
+        for (int i = 0; i < count; i++) {
+            kept = new int[64];
+            if (((i | bits) & 7) == 0) sum += copy.cell().value;
+        }
+        return sum;
+    }
+
     // IR after loops: no LoadField .value in loop
     static int besideTestOfAnother(Object object, Cell cell, int count) {
         int sum = 0;
@@ -84,13 +113,16 @@ public class UntimelyLoads {
         return sum;
     }
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws CloneNotSupportedException {
+        Copyable stranger = new CopyableStranger();
         int[] values = new int[20];
         values[19] = 7;
         for (int i = 0; i < Expect.HOT; i++) {
             boolean passes = i % 4 != 0;
             Holder holder = passes ? new First() : new Second();
             Expect.equal(13, byEitherOfTwoClasses(holder, 0, 100));
+            kept = stranger.copy();
+            Expect.equal(13, byClassOfClone(new CopyableHolder(), 0, 100));
             Expect.equal(passes ? 8020 : 0, byClassOfArray(passes ? new Holder[] {holder} : new Object[] {holder}, 20));
             Expect.equal(passes ? 8020 : 0, byClassFromCopies(holder, i % 3 == 0, 20));
             Expect.equal(passes ? 20 : 0, besideTestOfAnother(passes ? holder : "", holder.cell, 20));
@@ -99,5 +131,6 @@ public class UntimelyLoads {
         Expect.equal(0, byClassOfArray(new Object[] {new Stranger()}, 20));
         Expect.equal(0, byClassFromCopies(new Stranger(), true, 20));
         Expect.equal(0, byEitherOfTwoClasses(new Stranger(), 1, 1_000_000));
+        Expect.equal(0, byClassOfClone(stranger, 1, 1_000_000));
     }
 }

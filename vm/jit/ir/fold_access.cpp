@@ -82,7 +82,9 @@ Node* foldLength(Writer& out, Node* node) {
 }
 
 Node* foldClass(Writer& out, const Node* object) {
-  if (object->isAllocation()) return object->input(0);
+  // A test of an instance's class must name the instance, or its fields could be read ahead of that test.
+  if (object->isAllocation() && (object->op == Op::kNewArray || object->input(0)->isConstant()))
+    return object->input(0);
   RefType type = out.typeOf(object);
   return type.isExact ? out.graph.classConstant(*type.bound) : nullptr;
 }
