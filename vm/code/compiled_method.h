@@ -54,6 +54,8 @@ class CompiledMethod : public CodeBlob {
   const SafepointInfo& safepointAt(const void* returnAddress) const;
   /// An instruction that faults on null stands for the check of that. Its trap has a safepoint this far into it.
   static constexpr int kNullTrapOffset = 1;
+  /// Such an instruction reaches less far than this into its object.
+  static constexpr int kNullPageSize = 4096;
   bool isNullCheck(const uint8_t* instruction) const { return findSafepoint(instruction + kNullTrapOffset) != nullptr; }
   uint8_t* safepointData() const { return at<uint8_t>(dataOffset_); }
   std::span<const uintptr_t> dependencies() const { return {at<uintptr_t>(dependenciesOffset_), dependencyCount_}; }

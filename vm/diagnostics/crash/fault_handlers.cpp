@@ -53,6 +53,7 @@ bool skipMappedAccess(const Fault& fault) {
 /// Compiled code leaves some checks for null to the access that follows. The trap is a call from inside that.
 bool trapOnNull(const Fault& fault) {
   if (fault.signal != SIGSEGV || fault.info.si_code <= 0) return false;
+  if (reinterpret_cast<uintptr_t>(fault.info.si_addr) >= CompiledMethod::kNullPageSize) return false;
   const CompiledMethod* code = CompiledMethod::containing(fault.pc());
   if (code == nullptr || !code->isNullCheck(fault.pc())) return false;
   fault.registers[REG_RSP] -= sizeof(void*);

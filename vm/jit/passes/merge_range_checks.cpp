@@ -27,7 +27,8 @@ struct Group {
 };
 
 std::optional<RangeCheck> asRangeCheck(const Node* node) {
-  if (node->op != Op::kGuard) return std::nullopt;
+  // The state of a branch that was never taken leads its other way, so that guard must not fail early.
+  if (node->op != Op::kGuard || node->reason == TrapReason::kUnreached) return std::nullopt;
   const auto [cond, left, right] = node->condition();
   if (cond == Cond::kBelow && right->op == Op::kArrayLength) return RangeCheck{left, right};
   if (cond == Cond::kAbove && left->op == Op::kArrayLength) return RangeCheck{right, left};

@@ -61,8 +61,12 @@ class LoopOptimizer {
 
   /// Its own check may have been proven from the counter.
   void placeAhead(Node* node) {
-    if (node->op == Op::kLoadElement)
-      ahead_.addCheck({Cond::kBelow, node->input(1), ahead_.add(Op::kArrayLength, Type::kInt, {node->input(0)})});
+    if (node->op == Op::kLoadElement) {
+      Node* length = ahead_.add(Op::kArrayLength, Type::kInt, {node->input(0)});
+      const bool isOfWideString = node->access == BasicType::kChar && node->alias == aliasOfElements(BasicType::kByte);
+      if (isOfWideString) length = ahead_.add(Op::kUshr, Type::kInt, {length, graph_.intConstant(1)});
+      ahead_.addCheck({Cond::kBelow, node->input(1), length});
+    }
     if ((node->op == Op::kDiv || node->op == Op::kRem) && !isFloating(node->type))
       ahead_.addCheck({Cond::kNotEqual, node->input(1), graph_.constant(node->type, 0)});
     ahead_.place(node);

@@ -96,10 +96,9 @@ void Generator::recordSafepoint(SafepointInfo info) {
 
 /// Whether the guard is of an object that the very next instruction reaches into, within the page at address 0.
 bool Generator::faultsOnNull(const Node* guard, const Node* next) const {
-  constexpr int64_t kUnmappedBytes = 4096;
   if (!trapsNullByFault_ || guard->cond != Cond::kNotEqual || !guard->input(1)->isNull() || guard->loadsLeft)
     return false;
-  if (next->inputs.empty() || next->immediate >= kUnmappedBytes) return false;
+  if (next->inputs.empty() || next->immediate >= CompiledMethod::kNullPageSize) return false;
   bool accesses = next->op == Op::kLoadField || next->op == Op::kStoreField || next->op == Op::kArrayLength ||
                   next->op == Op::kLoadClass || next->loadsLeft || next->loadsRight;
   if (next->has(kTests) && next->cond >= Cond::kInstance && next->cond < Cond::kSubtype) accesses = next->skipsNullTest;
