@@ -48,9 +48,8 @@ void require(const std::string& failure) {
 
 /// The library may not be able to print yet.
 std::string describe(const Object* exception) {
-  const auto* message = exception->getObject<String>(offsets.Throwable_detailMessage);
   const Object* cause = exception->getObject(offsets.Throwable_cause);
-  return exception->type()->externalName() + (message != nullptr ? ": " + message->toUtf8() : "") +
+  return deferred_messages::describe(exception) +
          (cause != nullptr && cause != exception ? "\nCaused by: " + describe(cause) : "");
 }
 

@@ -57,7 +57,7 @@ bool setFirstEntry(Method& method, const void* entry) {
 }
 
 void prepareBytecodes(Thread& thread, Method& method) {
-  // These two get no profile, so their bytecodes are never inlined either.
+  // getMessage() and the elementary functions get no profile, so their bytecodes are never inlined either.
   if (method.holder == known(KnownClass::kThrowable) && method.name() == "getMessage") {
     setFirstEntry(method, entries.throwableMessage);
     return;

@@ -5,13 +5,15 @@
 namespace siphon::jit::runtime {
 
 // An exception's key among the RecentExceptions is the sum of its frame's call path, the return address of its call of
-// makeException() and, if that decides its message, its first operand times kOperandSpread.
+// makeException(), and a multiple of the operands that decide its message. Those of a range check, with the index in
+// the low half, are multiplied by RecentExceptions::rangeSpread, and the first of another check by kOperandSpread.
 
-/// More than any two addresses in one method differ by.
 inline constexpr int32_t kOperandSpread = 0x61C88647;
+static_assert(kOperandSpread > kCodePlacement.limit - kCodePlacement.preferred,
+              "an operand could pass for another site");
 
-/// A cast's second operand is always the same, and the message of a range check is deferred.
-constexpr bool keysByOperand(Failure failure) {
+/// A cast's second operand is always the same.
+constexpr bool keysByFirstOperand(Failure failure) {
   return failure == Failure::kNegativeLength || failure == Failure::kClassCast || failure == Failure::kArrayStore;
 }
 

@@ -71,8 +71,13 @@ bool isMessage(const Field& field) {
 bool completeQuickly(Thread& thread, Object* throwable) {
   if (!isDeferred(throwable)) return true;
   const Object* message = thread.recentExceptions.find(keyOf(checkOf(throwable)));
-  if (message != nullptr) throwable->setObject(offsets.Throwable_detailMessage, message);
-  return message != nullptr;
+  if (message == nullptr) return false;
+  // Another thread may be first, and all must see the same string.
+  Ref* slot = throwable->addressAt<Ref>(offsets.Throwable_detailMessage);
+  Ref expected = *placeholder;
+  std::atomic_ref(*slot).compare_exchange_strong(expected, Ref::to(message));
+  barrier::slotWritten(slot);
+  return true;
 }
 
 Result<void> complete(Thread& thread, Handle<> throwable) {

@@ -28,6 +28,8 @@ struct RecentExceptions {
   Entry* entries = &none;
   uint32_t offsetMask = 0;
   uint32_t count = 0;
+  /// What the operands of a range check are multiplied by in a key: 0 while their messages are deferred.
+  uint64_t rangeSpread = 0;
   /// Times that compiled code has had to walk the stack for its call path.
   uint32_t walks = 0;
 

@@ -7,13 +7,17 @@
 // flags: -XX:-OmitStackTraceInFastThrow -Dway=name --add-opens=java.base/jdk.internal.misc=ALL-UNNAMED
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 public class DeferredMessages {
     static final int COUNT = 100_000;
@@ -103,6 +107,48 @@ public class DeferredMessages {
         }
     }
 
+    public static final class Missing {
+    }
+
+    public static final class User implements Runnable {
+        public void run() {
+            new Missing();
+        }
+    }
+
+    /** The second call gets the error that the VM has saved, with a likeness of its cause. */
+    static void readInSavedError(Throwable cause) throws Exception {
+        ClassLoader loader = new ClassLoader(null) {
+            protected Class<?> findClass(String name) throws ClassNotFoundException {
+                if (name.endsWith("Missing")) {
+                    throw new LinkageError("missing", cause);
+                }
+                try {
+                    byte[] bytes = getSystemResourceAsStream(name + ".class").readAllBytes();
+                    return defineClass(name, bytes, 0, bytes.length);
+                } catch (IOException e) {
+                    throw new ClassNotFoundException(name, e);
+                }
+            }
+        };
+        Runnable user = (Runnable) loader.loadClass("DeferredMessages$User").getConstructor().newInstance();
+        for (int i = 0; i < 2; i++) {
+            try {
+                user.run();
+            } catch (LinkageError error) {
+                System.out.println(error.getCause());
+            }
+        }
+    }
+
+    static void readInTwoThreads(List<Failed> failures) {
+        Supplier<List<String>> reader = () -> failures.stream().map(one -> one.exception().getMessage()).toList();
+        CompletableFuture<List<String>> other = CompletableFuture.supplyAsync(reader);
+        List<String> own = reader.get();
+        System.out.println("same strings: " + IntStream.range(0, own.size())
+                .filter(i -> own.get(i) == other.join().get(i)).count());
+    }
+
     public static void main(String[] args) throws Exception {
         List<Failed> before = failMany();
         forInitializer = before.remove(before.size() - 1).exception();
@@ -113,11 +159,15 @@ public class DeferredMessages {
                 System.out.println(i == 0 ? error.getClass() : error.getCause());
             }
         }
+        readInSavedError(before.remove(before.size() - 1).exception());
+        readInTwoThreads(IntStream.range(1, COUNT).mapToObj(DeferredMessages::fail).toList());
         FutureTask<List<Failed>> meanwhile = new FutureTask<>(DeferredMessages::failMany);
         new Thread(meanwhile).start();
         report("before", before);
         report("meanwhile", meanwhile.get());
         report("after", failMany());
+        List<Failed> repeated = IntStream.range(0, COUNT).mapToObj(i -> fail(1 + i % 9)).toList();
+        report("repeated", repeated.subList(COUNT - 99, COUNT));
         readInHotCode();
     }
 }

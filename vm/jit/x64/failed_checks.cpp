@@ -36,7 +36,12 @@ void Generator::inheritCallPath() {
 void Generator::findRecentException(const FailureExit& exit) {
   lea(kKey, x86::ptr(exit.site));
   add(kKey, x86::qword_ptr(x86::rsp));
-  if (runtime::keysByOperand(static_cast<Failure>(node_->immediate))) {
+  if (const auto failure = static_cast<Failure>(node_->immediate); failure == Failure::kIndexOutOfBounds) {
+    rorx(kEntry, inputGp(1).r64(), 32);
+    or_(kEntry, inputGp(0).r64());
+    imul(kEntry, threadField(offsetof(Thread, recentExceptions.rangeSpread), sizeof(uint64_t)));
+    add(kKey, kEntry);
+  } else if (runtime::keysByFirstOperand(failure)) {
     imul(kEntry, inputGp(0).r64(), runtime::kOperandSpread);
     add(kKey, kEntry);
   }

@@ -1,6 +1,7 @@
 #include "vm/runtime/resolution/constant_table.h"
 
 #include "vm/object/mirror.h"
+#include "vm/runtime/deferred_messages.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/java_call.h"
 #include "vm/runtime/loader/class_loader.h"
@@ -36,14 +37,17 @@ struct SavedError {
 
 bool Outcome::settleOnPendingError(Thread& thread, MetadataUnit& memory) {
   if (!pendingExceptionIs(thread, KnownClass::kLinkageError)) return true;
-  const Object* error = thread.pendingException.get();
-  const Object* cause = error->getObject(offsets.Throwable_cause);
+  const HandleScope scope(thread);
+  const Handle<> error = thread.handle(thread.takeException());
+  const Handle<> cause = thread.handle(error->getObject(offsets.Throwable_cause));
+  const bool hasCause = !cause.isNull() && cause.get() != error.get();
+  if (hasCause && !deferred_messages::complete(thread, cause).ok()) return true;
   auto* saved = memory.make<SavedError>();
-  saved->error = Likeness::of(error, memory);
-  if (cause != nullptr && cause != error) saved->cause = Likeness::of(cause, memory);
-  if (settle(compactAddress(saved) | kFailed)) return true;
-  thread.takeException();
-  return false;
+  saved->error = Likeness::of(error.get(), memory);
+  if (hasCause) saved->cause = Likeness::of(cause.get(), memory);
+  if (!settle(compactAddress(saved) | kFailed)) return false;
+  (void)throwObject(thread, error.get());
+  return true;
 }
 
 Thrown Outcome::repeatError(Thread& thread) const {
