@@ -46,7 +46,7 @@ uint64_t keyOf(Thread& thread, uint64_t place, const FailedCheck& check) {
   if (check.failure != Failure::kIndexOutOfBounds)
     return place + (keysByFirstOperand(check.failure) ? first * kOperandSpread : 0);
   const uint64_t spread = thread.recentExceptions.rangeSpread = defersMessage(check) ? 0 : kRangeSpread;
-  return place + (static_cast<uint64_t>(check.second) << 32 | first) * spread;
+  return place + ((static_cast<uint64_t>(check.second) << 32) + first + 1) * spread;
 }
 
 Result<Object*> construct(Thread& thread, const FailedCheck& check) {

@@ -6,7 +6,8 @@ namespace siphon::jit::runtime {
 
 // An exception's key among the RecentExceptions is the sum of its frame's call path, the return address of its call of
 // makeException(), and a multiple of the operands that decide its message. Those of a range check, with the index in
-// the low half, are multiplied by RecentExceptions::rangeSpread, and the first of another check by kOperandSpread.
+// the low half and plus 1, are multiplied by RecentExceptions::rangeSpread, and the first of another check by
+// kOperandSpread.
 
 inline constexpr int32_t kOperandSpread = 0x61C88647;
 static_assert(kOperandSpread > kCodePlacement.limit - kCodePlacement.preferred,

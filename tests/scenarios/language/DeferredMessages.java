@@ -166,7 +166,7 @@ public class DeferredMessages {
         report("before", before);
         report("meanwhile", meanwhile.get());
         report("after", failMany());
-        List<Failed> repeated = IntStream.range(0, COUNT).mapToObj(i -> fail(1 + i % 9)).toList();
+        List<Failed> repeated = IntStream.range(0, COUNT).mapToObj(i -> fail(i % 9)).toList();
         report("repeated", repeated.subList(COUNT - 99, COUNT));
         readInHotCode();
     }

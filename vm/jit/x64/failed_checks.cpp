@@ -15,6 +15,8 @@ static_assert(kScratchRegister == Gpr::kR10 && kSecondScratchRegister == Gpr::kR
 constexpr x86::Gpq kKey = x86::r10;
 constexpr x86::Gpq kEntry = x86::r11;
 
+Failure failureOf(const Node* exception) { return static_cast<Failure>(exception->immediate); }
+
 }  // namespace
 
 /// As call_path::extend(), once the frame is there.
@@ -36,15 +38,11 @@ void Generator::inheritCallPath() {
 void Generator::findRecentException(const FailureExit& exit) {
   lea(kKey, x86::ptr(exit.site));
   add(kKey, x86::qword_ptr(x86::rsp));
-  if (const auto failure = static_cast<Failure>(node_->immediate); failure == Failure::kIndexOutOfBounds) {
-    rorx(kEntry, inputGp(1).r64(), 32);
-    or_(kEntry, inputGp(0).r64());
-    imul(kEntry, threadField(offsetof(Thread, recentExceptions.rangeSpread), sizeof(uint64_t)));
-    add(kKey, kEntry);
-  } else if (runtime::keysByFirstOperand(failure)) {
+  if (runtime::keysByFirstOperand(failureOf(node_))) {
     imul(kEntry, inputGp(0).r64(), runtime::kOperandSpread);
     add(kKey, kEntry);
   }
+  bind(exit.search);
   mov(kEntry.r32(), threadField(offsetof(Thread, recentExceptions.offsetMask), sizeof(uint32_t)));
   and_(kEntry.r32(), kKey.r32());
   add(kEntry, threadField(offsetof(Thread, recentExceptions.entries), sizeof(void*)));
@@ -53,31 +51,47 @@ void Generator::findRecentException(const FailureExit& exit) {
   jne(exit.differs);
 }
 
-/// With its header, and in as few stores as may be, since those set the pace.
+/// The first search took the message for deferred. Falls through if this one would be the same as the last.
+void Generator::searchByRange(const FailureExit& exit) {
+  const x86::Gpq site = reg64(result().gpr());
+  rorx(kEntry, inputGp(1).r64(), 32);
+  lea(kEntry, x86::ptr(kEntry, inputGp(0).r64(), 0, 1));
+  imul(kEntry, threadField(offsetof(Thread, recentExceptions.rangeSpread), sizeof(uint64_t)));
+  lea(site, x86::ptr(exit.site));
+  add(kEntry, site);
+  add(kEntry, x86::qword_ptr(x86::rsp));
+  cmp(kKey, kEntry);
+  mov(kKey, kEntry);
+  jne(exit.search);
+}
+
+/// With its header, and in few stores, since those set the pace.
 void Generator::copyRecentException(Label noRoom) {
   constexpr uint32_t kPart = x86::Xmm::kThisSize;
+  const bool isOfRange = failureOf(node_) == Failure::kIndexOutOfBounds;
   const uint32_t size = node_->refType.bound->instanceSize;
+  const uint32_t shared = isOfRange ? known(KnownClass::kThrowable)->instanceSize : size;
   const Gpr copy = result().gpr();
-  Vector<std::pair<uint32_t, x86::Gp>> ownFields{{offsets.Throwable_cause, reg32(copy)}};
-  if (static_cast<Failure>(node_->immediate) == Failure::kIndexOutOfBounds) {
-    ownFields.emplace_back(offsets.ArrayIndexOutOfBoundsException_index, inputGp(0));
-    ownFields.emplace_back(offsets.ArrayIndexOutOfBoundsException_length, inputGp(1));
-  }
+  auto field = [](Gpr object, uint32_t offset, uint32_t bytes) {
+    return objectField(object, static_cast<int32_t>(offset), bytes);
+  };
   mov(kEntry.r32(), x86::dword_ptr(kEntry, offsetof(Entry, object)));
   claimWords(copy, size >> kRefShift, noRoom);
-  for (uint32_t next = 0; next < size; next += kPart) {
-    const uint32_t start = std::min(next, size - kPart);
-    vmovdqu(kScratchXmm, objectField(kSecondScratchRegister, static_cast<int32_t>(start), kPart));
-    for (const auto& [offset, value] : ownFields) {
-      if (offset - start < kPart) vpinsrd(kScratchXmm, kScratchXmm, value, (offset - start) / sizeof(int32_t));
-    }
-    vmovdqu(objectField(copy, static_cast<int32_t>(start), kPart), kScratchXmm);
+  for (uint32_t next = 0; next < shared; next += kPart) {
+    const uint32_t start = std::min(next, shared - kPart);
+    vmovdqu(kScratchXmm, field(kSecondScratchRegister, start, kPart));
+    if (const uint32_t cause = offsets.Throwable_cause - start; cause < kPart)
+      vpinsrd(kScratchXmm, kScratchXmm, reg32(copy), cause / sizeof(Ref));
+    vmovdqu(field(copy, start, kPart), kScratchXmm);
   }
+  if (!isOfRange) return;
+  mov(field(copy, offsets.ArrayIndexOutOfBoundsException_index, sizeof(int32_t)), inputGp(0));
+  mov(field(copy, offsets.ArrayIndexOutOfBoundsException_length, sizeof(int32_t)), inputGp(1));
 }
 
 void Generator::emitNewException() {
-  const FailureExit& exit = failureExits_.emplace_back(
-      FailureExit{node_, newLabel(), newLabel(), newLabel(), newLabel(), newLabel(), newLabel(), newLabel()});
+  const FailureExit& exit = failureExits_.emplace_back(FailureExit{
+      node_, newLabel(), newLabel(), newLabel(), newLabel(), newLabel(), newLabel(), newLabel(), newLabel()});
   bind(exit.retry);
   findRecentException(exit);
   copyRecentException(exit.noRoom);
@@ -91,6 +105,7 @@ void Generator::emitFailureExits() {
     cmp(x86::qword_ptr(kEntry, offsetof(Entry, key)), 0);
     lea(kEntry, x86::ptr(kEntry, sizeof(Entry)));
     jne(exit.compare);
+    if (failureOf(node_) == Failure::kIndexOutOfBounds) searchByRange(exit);
     jmp(exit.runtime);
     bind(exit.noRoom);
     callStub(stubs.extendBuffer);

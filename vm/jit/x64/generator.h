@@ -41,6 +41,7 @@ class Generator : public MacroAssembler {
     const Node* node;
     Label retry;
     Label noRoom;
+    Label search;
     Label compare;
     Label differs;
     Label runtime;
@@ -136,6 +137,7 @@ class Generator : public MacroAssembler {
   void inheritCallPath();
   void emitNewException();
   void findRecentException(const FailureExit& exit);
+  void searchByRange(const FailureExit& exit);
   void copyRecentException(Label noRoom);
   void emitFailureExits();
 
