@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <cstdint>
-#include <memory>
 
 #include "vm/base/assert.h"
 #include "vm/code/calling_convention.h"
