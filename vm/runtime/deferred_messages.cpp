@@ -100,7 +100,7 @@ Result<void> noteOffsetExposed(Thread& thread, const Field& field) {
 }
 
 std::string describe(const Object* throwable) {
-  const std::string name = throwable->type()->externalName();
+  std::string name = throwable->type()->externalName();
   const auto* message = throwable->getObject<String>(offsets.Throwable_detailMessage);
   if (message == nullptr) return name;
   return name + ": " + (isDeferred(throwable) ? messageOf(checkOf(throwable)) : message->toModifiedUtf8());
