@@ -62,19 +62,6 @@ class Decoder : public NumberReader {
 
 }  // namespace
 
-InlineFrame::InlineFrame(const uint8_t* data, uint32_t offset) : data_(data) {
-  Decoder in(data + offset);
-  callerOffset_ = in.number();
-  method_ = in.pointer<Method>();
-  bci_ = in.number<int>();
-}
-
-bool InlineFrame::moveToCaller() {
-  if (callerOffset_ == 0) return false;
-  *this = InlineFrame(data_, callerOffset_);
-  return true;
-}
-
 void SafepointWriter::address(const void* metadata) {
   relocations_.push_back({Relocation::Kind::kMetadata, static_cast<uint32_t>(out_.bytes.size()), metadata});
   out_.whole(compactAddress(metadata));
@@ -154,8 +141,6 @@ FrameState decodeFrameState(const uint8_t* data, const SafepointInfo& info) {
   std::reverse(state.scopes.begin(), state.scopes.end());
   return state;
 }
-
-InlineFrame innermostFrame(const uint8_t* data, const SafepointInfo& info) { return {data, info.stateOffset}; }
 
 void forEachReferenceSlot(const uint8_t* data, const SafepointInfo& info, FunctionRef<void(uint32_t slot)> action) {
   Decoder in(data + info.rootsOffset);

@@ -88,12 +88,16 @@ enum class Resume : uint8_t {
 /// A method and bci of a compiled frame, without its values: all that a stack trace needs.
 class InlineFrame {
  public:
-  InlineFrame(const uint8_t* data, uint32_t offset);
+  InlineFrame(const uint8_t* data, uint32_t offset) : data_(data) { read(offset); }
 
   Method* method() const { return method_; }
   int bci() const { return bci_; }
   /// False if this is the compiled method itself.
-  bool moveToCaller();
+  bool moveToCaller() {
+    if (callerOffset_ == 0) return false;
+    read(callerOffset_);
+    return true;
+  }
   /// The methods that it is inlined in.
   int callerCount() const {
     int count = 0;
@@ -102,6 +106,13 @@ class InlineFrame {
   }
 
  private:
+  void read(uint32_t offset) {
+    NumberReader in(data_ + offset);
+    callerOffset_ = in.number();
+    method_ = in.whole<Compact<Method>>();
+    bci_ = in.number<int>();
+  }
+
   const uint8_t* data_;
   Method* method_;
   int bci_;
@@ -165,7 +176,7 @@ class SafepointWriter {
 };
 
 FrameState decodeFrameState(const uint8_t* data, const SafepointInfo& info);
-InlineFrame innermostFrame(const uint8_t* data, const SafepointInfo& info);
+inline InlineFrame innermostFrame(const uint8_t* data, const SafepointInfo& info) { return {data, info.stateOffset}; }
 void forEachReferenceSlot(const uint8_t* data, const SafepointInfo& info, FunctionRef<void(uint32_t slot)> action);
 
 }  // namespace siphon

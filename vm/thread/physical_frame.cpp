@@ -6,17 +6,6 @@
 
 namespace siphon {
 
-PhysicalFrame::PhysicalFrame(FrameAnchor anchor)
-    : anchor_(anchor), pc_(anchor.returnSlot[awaitsDeoptimization() ? 1 : 0]), blob_(CodeCache::find(pc_)) {
-  SIPHON_CHECK(blob_ != nullptr);
-}
-
-FrameAnchor PhysicalFrame::caller() const {
-  if (InterpreterFrame* frame = interpreted()) return {frame->returnSlot()};
-  if (CompiledMethod* code = compiled()) return {anchor_.returnSlot + 1 + code->frameSize / sizeof(Value)};
-  return *reinterpret_cast<const FrameAnchor*>(slots());
-}
-
 Value PhysicalFrame::read(const ValueLocation& location) const {
   uint64_t bits = 0;
   switch (location.kind) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "vm/base/assert.h"
 #include "vm/code/compiled_method.h"
 #include "vm/code/interpreter_frame.h"
 #include "vm/code/stubs.h"
@@ -10,7 +11,10 @@ namespace siphon {
 /// One frame on the native stack, known by the return address into it, which lies just below it.
 class PhysicalFrame {
  public:
-  explicit PhysicalFrame(FrameAnchor anchor);
+  explicit PhysicalFrame(FrameAnchor anchor)
+      : anchor_(anchor), pc_(anchor.returnSlot[awaitsDeoptimization() ? 1 : 0]), blob_(CodeCache::find(pc_)) {
+    SIPHON_CHECK(blob_ != nullptr);
+  }
 
   /// Of Stubs::callJava, the only stub that calls methods.
   bool isEntry() const { return blob_->kind == CodeBlob::Kind::kStubs; }
@@ -28,7 +32,11 @@ class PhysicalFrame {
   /// From its stack pointer up.
   Value* slots() const { return reinterpret_cast<Value*>(anchor_.returnSlot + 1); }
   /// Where the next frame starts. That of an entry frame lies beyond the C++ frames between them, if there is one.
-  FrameAnchor caller() const;
+  FrameAnchor caller() const {
+    if (CompiledMethod* code = compiled()) return {anchor_.returnSlot + 1 + code->frameSize / sizeof(Value)};
+    if (InterpreterFrame* frame = interpreted()) return {frame->returnSlot()};
+    return *reinterpret_cast<const FrameAnchor*>(slots());
+  }
 
   // For compiled frames.
 

@@ -6,7 +6,6 @@
 #include "vm/code/code_registry.h"
 #include "vm/object/class.h"
 #include "vm/thread/monitor.h"
-#include "vm/thread/physical_frame.h"
 #include "vm/thread/root_maps.h"
 
 namespace siphon {
@@ -58,17 +57,6 @@ void visitCompiledRoots(const PhysicalFrame& frame, RootVisitor visit) {
 }
 
 }  // namespace
-
-void forEachJavaFrame(Thread& thread, FunctionRef<bool(const JavaFrame&)> action) {
-  forEachPhysicalFrame(thread, [&](const PhysicalFrame& frame) {
-    if (InterpreterFrame* interpreted = frame.interpreted()) return action({interpreted->method, interpreted->bci()});
-    InlineFrame scope = innermostFrame(frame.compiled()->safepointData(), frame.safepoint());
-    do {
-      if (!action({scope.method(), scope.bci()})) return false;
-    } while (scope.moveToCaller());
-    return true;
-  });
-}
 
 void forEachHeldLock(Thread& thread, FunctionRef<void(int depth, Object* object)> action) {
   int depth = 0;

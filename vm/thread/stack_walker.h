@@ -1,8 +1,9 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 
-#include "vm/code/compiled_method.h"
+#include "vm/thread/physical_frame.h"
 #include "vm/thread/thread.h"
 
 // The one stack walker. It walks the calling thread, or any thread during a safepoint.
@@ -15,7 +16,18 @@ struct JavaFrame {
 };
 
 /// Innermost first, through calls from C++ too, until `action` returns false.
-void forEachJavaFrame(Thread& thread, FunctionRef<bool(const JavaFrame&)> action);
+template <std::predicate<const JavaFrame&> Action>
+void forEachJavaFrame(Thread& thread, Action action) {
+  forEachPhysicalFrame(thread, [&](const PhysicalFrame& frame) {
+    if (InterpreterFrame* interpreted = frame.interpreted())
+      return action(JavaFrame{interpreted->method, interpreted->bci()});
+    InlineFrame scope = innermostFrame(frame.compiled()->safepointData(), frame.safepoint());
+    do {
+      if (!action(JavaFrame{scope.method(), scope.bci()})) return false;
+    } while (scope.moveToCaller());
+    return true;
+  });
+}
 
 /// The objects that each frame has locked, for thread dumps. `depth` counts frames as forEachJavaFrame() does.
 void forEachHeldLock(Thread& thread, FunctionRef<void(int depth, Object* object)> action);
