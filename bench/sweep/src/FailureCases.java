@@ -8,6 +8,7 @@ final class FailureCases extends Sweep {
     }
 
     private int outside;
+    private int paths;
 
     private int readOrKeep(int index) {
         try {
@@ -32,6 +33,14 @@ final class FailureCases extends Sweep {
 
     private long failInLeaves(int height) {
         return height < 2 ? readOrKeep(-1) : failInLeaves(height - 1) + failInLeaves(height - 2);
+    }
+
+    /** Each bit chooses one of two call sites, so each number has a stack trace of its own. */
+    private long failAfterTurns(int depth, int turns) {
+        if (depth == 0) {
+            return readOrKeep(-1);
+        }
+        return (turns & 1) == 0 ? 1 + failAfterTurns(depth - 1, turns >> 1) : failAfterTurns(depth - 1, turns >> 1) + 1;
     }
 
     @Override
@@ -105,6 +114,7 @@ final class FailureCases extends Sweep {
             }
             return sum;
         });
-        time("new-traces", () -> failInLeaves(10));
+        time("many-traces", () -> failInLeaves(10));
+        time("unique-traces", () -> failAfterTurns(25, paths++));
     }
 }
