@@ -6,7 +6,6 @@
 #include "vm/heap/heap_pause.h"
 #include "vm/runtime/failed_check.h"
 #include "vm/runtime/strings.h"
-#include "vm/thread/call_path.h"
 #include "vm/thread/thread_list.h"
 
 namespace siphon::deferred_messages {
@@ -25,10 +24,11 @@ FailedCheck checkOf(const Object* exception) {
           exception->get<int32_t>(offsets.ArrayIndexOutOfBoundsException_length)};
 }
 
-/// For its message among the thread's RecentExceptions. No call path starts from this number.
+/// For its message among the thread's RecentExceptions. Never 0, and different for any other operands.
 uint64_t keyOf(const FailedCheck& check) {
-  constexpr uint64_t kStart = 0xD1B54A32D192ED03;
-  return call_path::extend(call_path::extend(kStart, check.first), check.second);
+  constexpr uint64_t kOddSpread = 0xD1B54A32D192ED03;
+  const uint64_t operands = static_cast<uint64_t>(check.second) << 32 | static_cast<uint32_t>(check.first);
+  return __builtin_bswap64((operands + 1) * kOddSpread);
 }
 
 /// The collection spares the dead ones a message.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <cstdint>
 
 #include "vm/thread/physical_frame.h"
@@ -14,11 +13,13 @@ namespace siphon::call_path {
 
 /// The instruction that follows each call in tracking code, and no other: a four-byte nop with an unusual displacement.
 inline constexpr uint32_t kMarker = 0x5A401F0F;
-inline constexpr int kRotation = 29;
+/// Odd, so that every factor is. It is large, because the products of small factors coincide.
+inline constexpr int32_t kLeastFactor = 0x61C88647;
 
-/// The path with one more step, such as a return address. Keeps 0, and gives 0 for no other path.
+/// The path with one more step, such as a return address. Keeps 0, and gives 0 for no other path. A rotation would
+/// not do for the swap: that is nearly a multiplication itself, so steps could trade places.
 constexpr uint64_t extend(uint64_t path, uint32_t step) {
-  return std::rotr(path, kRotation) * (2 * uint64_t{step} + 1);
+  return __builtin_bswap64(path) * (2 * uint64_t{step} + kLeastFactor);
 }
 
 /// Of a frame that is called from the one at `caller`. Tells the tracking frames on its way their own.

@@ -97,6 +97,25 @@ public class DeferredMessages {
         System.out.println("in hot code: " + right);
     }
 
+    /** A thread shares the messages that it has lately made, and must tell them apart. */
+    static void readAllSmallOperands() {
+        int right = 0;
+        for (int round = 0; round < 20; round++) {
+            for (int length = 0; length < 60; length++) {
+                int[] array = new int[length];
+                for (int index = length; index < 120; index++) {
+                    try {
+                        array[index]++;
+                    } catch (RuntimeException e) {
+                        String expected = "Index " + index + " out of bounds for length " + length;
+                        right += expected.equals(e.getMessage()) ? 1 : 0;
+                    }
+                }
+            }
+        }
+        System.out.println("small operands: " + right);
+    }
+
     static RuntimeException forInitializer;
 
     static final class Broken {
@@ -150,6 +169,7 @@ public class DeferredMessages {
     }
 
     public static void main(String[] args) throws Exception {
+        readAllSmallOperands();
         List<Failed> before = failMany();
         forInitializer = before.remove(before.size() - 1).exception();
         for (int i = 0; i < 2; i++) {

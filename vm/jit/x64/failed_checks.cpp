@@ -28,8 +28,8 @@ void Generator::inheritCallPath() {
   xor_(path.r32(), path.r32());
   cmp(x86::dword_ptr(step), call_path::kMarker);
   cmove(path, x86::qword_ptr(x86::rsp, returnSlot + static_cast<int32_t>(sizeof(void*))));
-  rorx(path, path, call_path::kRotation);
-  lea(step, x86::ptr(step, step, 0, 1));
+  bswap(path);
+  lea(step, x86::ptr(step, step, 0, call_path::kLeastFactor));
   imul(path, step);
   mov(x86::qword_ptr(x86::rsp), path);
 }
